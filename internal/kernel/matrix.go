@@ -71,3 +71,21 @@ func lineAligned[T any](n int) []T {
 	skip := int(-uintptr(unsafe.Pointer(&s[0]))%line) / size
 	return s[skip:][:n:n]
 }
+
+// Transpose sets dst to xᵀ.
+func Transpose(dst, x Matrix) {
+	row := 0
+	for ; row+4 <= x.Rows; row += 4 {
+		r0 := x.Row(row)
+		r1, r2, r3 := x.Row(row + 1)[:len(r0)], x.Row(row + 2)[:len(r0)], x.Row(row + 3)[:len(r0)]
+		for col, at := 0, row; col < len(r0); col, at = col+1, at+dst.Stride {
+			out := dst.Data[at : at+4 : at+4]
+			out[0], out[1], out[2], out[3] = r0[col], r1[col], r2[col], r3[col]
+		}
+	}
+	for ; row < x.Rows; row++ {
+		for col, v := range x.Row(row) {
+			dst.Data[col*dst.Stride+row] = v
+		}
+	}
+}

@@ -1,0 +1,57 @@
+package encoder
+
+import (
+	"fmt"
+	"math"
+)
+
+// Settings are the choices of the training loop. An Architecture embeds them.
+//
+// The optimiser is AdamW. Its rates rise in a straight line over the warm-up
+// and then fall in one to zero, which is also ULMFiT's slanted triangle.
+type Settings struct {
+	Epochs        int     `json:"epochs"`
+	MinSteps      int     `json:"min_steps"` // a small corpus gets more epochs, to make about this many steps
+	BatchSize     int     `json:"batch_size"`
+	GroupByLength bool    `json:"group_by_length"` // batches of sentences that are alike in length
+	Rate          float64 `json:"rate"`            // the encoder's highest
+	CRFRate       float64 `json:"crf_rate"`        // the transitions' highest
+	Warmup        float64 `json:"warmup"`          // a share of the steps
+	WeightDecay   float64 `json:"weight_decay"`
+	Clip          float64 `json:"clip"`    // the gradient's greatest norm; 0 for none
+	Holdout       float64 `json:"holdout"` // the share of sentences that choose the best epoch, when no others are given
+	Softmax       bool    `json:"softmax"` // tag each word alone, with no CRF
+	// AllowIllegal lets the CRF consider sequences that IOB2 forbids, such as O before I-PER.
+	AllowIllegal bool `json:"allow_illegal"`
+}
+
+// DefaultSettings suit a linear model that starts from nothing.
+func DefaultSettings() Settings {
+	return Settings{Epochs: 10, MinSteps: 300, BatchSize: 8, Rate: 0.02, CRFRate: 0.01, Warmup: 0.05, Holdout: 0.05}
+}
+
+// Training returns s, so that a struct which embeds Settings has the method that Architecture asks for.
+func (s *Settings) Training() *Settings { return s }
+
+// Validate names the first setting that is out of range.
+func (s *Settings) Validate() error {
+	for _, setting := range []struct {
+		name             string
+		value, low, high float64
+	}{
+		{"epochs", float64(s.Epochs), 1, 1e5},
+		{"min_steps", float64(s.MinSteps), 0, 1e9},
+		{"batch_size", float64(s.BatchSize), 1, 1e6},
+		{"rate", s.Rate, 1e-12, math.MaxFloat32},
+		{"crf_rate", s.CRFRate, 0, math.MaxFloat32},
+		{"warmup", s.Warmup, 0, 1},
+		{"weight_decay", s.WeightDecay, 0, 1e3},
+		{"clip", s.Clip, 0, math.MaxFloat32},
+		{"holdout", s.Holdout, 0, 0.9},
+	} {
+		if !(setting.value >= setting.low && setting.value <= setting.high) {
+			return fmt.Errorf("the setting %s is %g, want %g to %.3g", setting.name, setting.value, setting.low, setting.high)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,85 @@
+//go:build libtorch
+
+package torch
+
+import (
+	lib "github.com/sugarme/gotch/libtch"
+
+	"persner/encoder"
+)
+
+// A lookup is rows of a table in Go's memory, copied into a graph.
+type lookup struct {
+	table *encoder.Parameter
+	ids   []int32
+	width int
+	rows  tensor
+}
+
+// exact returns v in float32, without its padding.
+func (g *graph) exact(v encoder.Value) tensor {
+	return g.s.convert(g.s.narrow(g.get(v).tensor, 0, g.get(v).rows), float32Kind)
+}
+
+func (g *graph) objective(t tensor) { g.objectives = append(g.objectives, g.held.own(t)) }
+
+func (g *graph) Gradient(x encoder.Value, gradient []float32) {
+	v := g.get(x)
+	g.objective(g.s.sum(g.s.binary(lib.AtgMul, g.exact(x), g.s.upload(gradient, float32Kind, v.rows, v.cols))))
+}
+
+func (g *graph) CrossEntropy(logits encoder.Value, targets []int32) float64 {
+	const mean, ignoreNothing = 1, -1
+	scores, index := g.exact(logits), g.s.indexes(targets)
+	loss := g.s.call(func(out *tensor) { lib.AtgCrossEntropyLoss(out, scores, index, nil, mean, ignoreNothing, 0) })
+	g.objective(loss)
+	return g.s.number(loss)
+}
+
+func (g *graph) Penalty(a, b encoder.Value, weight float64) {
+	x := g.exact(a)
+	if b != encoder.None {
+		x = g.s.binary(lib.AtgSub, x, g.exact(b))
+	}
+	g.objective(g.s.times(g.s.sum(g.s.binary(lib.AtgMul, x, x)), weight/float64(g.get(a).rows*g.get(a).cols)))
+}
+
+func (g *graph) backward() {
+	var roots, leaves []tensor
+	for _, objective := range g.objectives {
+		if lib.AtRequiresGrad(objective) {
+			roots = append(roots, objective)
+		}
+	}
+	for _, d := range g.used {
+		leaves = append(leaves, d.working)
+	}
+	for _, l := range g.lookups {
+		leaves = append(leaves, l.rows)
+	}
+	if len(roots) == 0 {
+		return
+	}
+	// Without these handles, each activation is freed as soon as the pass is past it.
+	for i := range g.values {
+		g.Release(encoder.Value(i + 1))
+	}
+	gradients := make([]tensor, len(leaves))
+	lib.AtRunBackward(&roots[0], len(roots), &leaves[0], len(leaves), &gradients[0], 0, 0)
+	check()
+	g.s.owned = append(g.s.owned, gradients...)
+	for i, d := range g.used {
+		if lib.AtDefined(gradients[i]) {
+			d.gradient = g.gradients.unary(lib.AtgContiguous, gradients[i])
+			g.updated = append(g.updated, d)
+		}
+	}
+	for i, l := range g.lookups {
+		if gradient := gradients[len(g.used)+i]; lib.AtDefined(gradient) {
+			g.rows = g.s.download(g.rows[:0], gradient, len(l.ids)*l.width)
+			for j, id := range l.ids {
+				l.table.AddToRow(id, g.rows[j*l.width:])
+			}
+		}
+	}
+}

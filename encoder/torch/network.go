@@ -1,0 +1,101 @@
+//go:build libtorch
+
+package torch
+
+import (
+	"maps"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+
+	lib "github.com/sugarme/gotch/libtch"
+
+	"persner/encoder"
+)
+
+// A network keeps its float32 weights in Go's memory. Embedding tables stay
+// there, and a pass copies in the rows that it needs; the rest have a working copy in libtorch.
+type network struct {
+	*worker
+	weights    encoder.Weights
+	parameters encoder.Parameters
+	trained    map[string]*encoder.Parameter
+	dense      map[string]*dense
+	updated    []*dense // those with a gradient, in a fixed order
+	gradients  scope
+	masks      map[maskKey]maskPool
+	rows       []float32 // scratch
+}
+
+// A dense is a tensor that libtorch computes with.
+type dense struct {
+	parameter *encoder.Parameter // nil when frozen
+	shape     []int
+	working   tensor
+	gradient  tensor
+	// Without the fused update, these are ahead of the parameter's own until State.
+	master, mean, square tensor
+}
+
+func (b *backend) Train(weights encoder.Weights, rule func(string) encoder.Rule) (encoder.TrainingNetwork, error) {
+	n := &network{
+		worker: newWorker(b), weights: weights, gradients: scope{backend: b},
+		trained: map[string]*encoder.Parameter{}, dense: map[string]*dense{}, masks: map[maskKey]maskPool{},
+	}
+	for _, name := range slices.Sorted(maps.Keys(weights)) {
+		if r := rule(name); r.Rate > 0 && weights[name].Floats != nil {
+			n.trained[name] = n.parameters.Add(name, weights[name], r)
+		}
+	}
+	runtime.AddCleanup(n, (*worker).stop, n.worker)
+	return n, nil
+}
+
+// weight returns a tensor's working copy, which is made on first use.
+func (n *network) weight(s *scope, name string) *dense {
+	if d := n.dense[name]; d != nil {
+		return d
+	}
+	t := n.weights.Float(name)
+	d := &dense{parameter: n.trained[name], shape: t.Shape, working: n.kept.own(s.upload(t.Floats, n.backend.kind, t.Shape...))}
+	if p := d.parameter; p != nil && !n.backend.fused {
+		d.master = n.kept.own(s.upload(p.Values, float32Kind, t.Shape...))
+		d.mean = n.kept.own(s.upload(p.Mean, float32Kind, t.Shape...))
+		d.square = n.kept.own(s.upload(p.Square, float32Kind, t.Shape...))
+	}
+	n.dense[name] = d
+	return d
+}
+
+func (n *network) Run(pass func(encoder.Graph) error) error {
+	return n.do(func(s *scope) error {
+		g := &graph{network: n, s: s}
+		defer g.free()
+		return pass(g)
+	})
+}
+
+func (n *network) Learn(step encoder.Step, pass func(encoder.TrainingGraph) error) error {
+	return n.do(func(s *scope) error {
+		n.dropGradients()
+		lib.AtGradSetEnabled(1)
+		g := &graph{network: n, s: s, rng: rand.New(rand.NewPCG(step.Seed, 0)), progress: step.Progress}
+		defer g.free()
+		if err := pass(g); err != nil {
+			return err
+		}
+		g.backward()
+		return nil
+	})
+}
+
+func (n *network) dropGradients() {
+	n.gradients.free()
+	n.updated = n.updated[:0]
+}
+
+func (n *network) Close() error {
+	n.stop()
+	n.dropGradients()
+	return nil
+}

@@ -1,0 +1,18 @@
+// Package torch is the back end that trains, with libtorch 2.1 through gotch, on
+// the CPU or on CUDA. Build with it like this, from any module:
+//
+//	eval "$(path/to/persner/scripts/libtorch.sh)"
+//	go build -tags libtorch
+//
+// Without the tag the package still compiles, and New says what to run.
+//
+// Products are in bfloat16 where the hardware has it, and the weights that
+// AdamW updates stay in float32. Sentences are packed end to end, not padded.
+package torch
+
+// Options choose where and how a back end computes. The zero value suits most.
+type Options struct {
+	Device  string // "cpu", "cuda" or "cuda:N"; empty takes CUDA if libtorch has it
+	Float32 bool   // never bfloat16
+	Threads int    // on the CPU; 0 is GOMAXPROCS
+}
