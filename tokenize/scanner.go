@@ -98,12 +98,12 @@ func (s *scanner) marksEnd(end int) int {
 
 // word scans the word at s.pos, whose first character is of class first.
 func (s *scanner) word(first class) (end int, _ role) {
-	switch {
-	case first == classPunct:
+	switch first {
+	case classPunct:
 		return s.punctuation(s.at(s.pos))
-	case first == classEmoji:
+	case classEmoji:
 		return s.emoji(), roleEmoji
-	case first.fitsHost():
+	case classForeign, classDigit:
 		if end, ok := s.address(); ok {
 			return end, roleText
 		}
@@ -117,6 +117,9 @@ func (s *scanner) word(first class) (end int, _ role) {
 			return end, roleAbbreviation
 		}
 	}
+	if first == classArabic {
+		end = s.suffixesEnd(end, after)
+	}
 	return end, roleText
 }
 
@@ -126,8 +129,8 @@ func (s *scanner) run(end int) (int, char) {
 	last := classNone
 	for {
 		if last == classNone || last == classArabic {
-			if i := s.arabicEnd(end); i > end {
-				end, last = i, classArabic
+			for s.plainArabic(end) != 0 {
+				end, last = end+2, classArabic
 			}
 		}
 		c := s.at(end)
@@ -149,14 +152,15 @@ func (s *scanner) run(end int) (int, char) {
 	}
 }
 
-// arabicEnd skips plain Arabic-script letters, which are most of any text.
-func (s *scanner) arabicEnd(i int) int {
-	text := s.window
-	for i+1 < len(text) && text[i]&0xfc == 0xd8 && // U+0600 to U+06FF
-		shortClasses[int(text[i]&0x1f)<<6|int(text[i+1]&0x3f)] == classArabic {
-		i += 2
+// plainArabic returns the letter from U+0600 to U+06FF at offset i, or else 0.
+// It is a short cut past scanner.at for what most of a Persian text is.
+func (s *scanner) plainArabic(i int) rune {
+	if i+1 < len(s.window) && s.window[i]&0xfc == 0xd8 {
+		if r := rune(s.window[i]&0x1f)<<6 | rune(s.window[i+1]&0x3f); shortClasses[r] == classArabic {
+			return r
+		}
 	}
-	return i
+	return 0
 }
 
 // adjoins reports whether neighbours of these classes are in one word. Persian

@@ -5,9 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -227,22 +225,5 @@ type scoredPiece struct {
 }
 
 func (p *scoredPiece) UnmarshalJSON(data []byte) error {
-	var score json.Number
-	err := json.Unmarshal(data, &[2]any{&p.piece, &score})
-	if err == nil {
-		p.score, err = parseScore(score)
-	}
-	return err
-}
-
-// parseScore rounds twice, as Hugging Face's JSON reader does: the digits, and
-// then their quotient by a power of ten. That moves a quarter of XLM-R's scores
-// by their last bit, which decides between spellings that would tie.
-func parseScore(number json.Number) (float64, error) {
-	whole, fraction, _ := strings.Cut(number.String(), ".")
-	digits, err := strconv.ParseInt(whole+fraction, 10, 64)
-	if err != nil { // it has an exponent, or more digits than a float64 needs
-		return number.Float64()
-	}
-	return float64(digits) / math.Pow10(len(fraction)), nil
+	return json.Unmarshal(data, &[2]any{&p.piece, &p.score})
 }

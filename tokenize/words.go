@@ -10,7 +10,8 @@ import (
 // run of characters is cut into several words.
 const MaxWordBytes = 1024
 
-// Word is a word, number, link, emoji or punctuation mark in a text.
+// Word is a word, number, link, emoji or punctuation mark in a text. It holds a
+// space only before a suffix that was typed apart, as in "کتاب ها".
 type Word struct {
 	Text       string // text[Start:End]
 	Start, End int    // byte offsets
