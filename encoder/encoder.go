@@ -82,14 +82,6 @@ func (*Fitted) Learn(Step, func([]float32) ([]float32, error)) error { return ni
 // Finish returns the encoder.
 func (f *Fitted) Finish() (Encoder, error) { return f.Encoder, nil }
 
-// Progress is a report from long work: a count, or else a message.
-type Progress struct {
-	Stage       string // such as "training" or "downloading model.safetensors"
-	Done, Total int64  // steps, sentences or bytes; Total is 0 when unknown
-	Loss        float64
-	Message     string // for a person: an epoch's score, or something amiss in the data
-}
-
 // CountWords returns the number of words in the sentences.
 func CountWords(sentences [][]string) int {
 	words := 0

@@ -19,7 +19,7 @@ type graph struct {
 	progress float64
 	values   []value // a Value counts from 1
 
-	held       scope // what the backward pass needs
+	held       *scope // what the backward pass needs
 	objectives []tensor
 	used       []*dense
 	lookups    []lookup

@@ -22,7 +22,7 @@ type network struct {
 	trained    map[string]*encoder.Parameter
 	dense      map[string]*dense
 	updated    []*dense // those with a gradient, in a fixed order
-	gradients  scope
+	gradients  *scope
 	masks      map[maskKey]maskPool
 	rows       []float32 // scratch
 }
@@ -39,7 +39,7 @@ type dense struct {
 
 func (b *backend) Train(weights encoder.Weights, rule func(string) encoder.Rule) (encoder.TrainingNetwork, error) {
 	n := &network{
-		worker: newWorker(b), weights: weights, gradients: scope{backend: b},
+		worker: newWorker(b), weights: weights, gradients: newScope(b),
 		trained: map[string]*encoder.Parameter{}, dense: map[string]*dense{}, masks: map[maskKey]maskPool{},
 	}
 	for _, name := range slices.Sorted(maps.Keys(weights)) {
@@ -69,7 +69,7 @@ func (n *network) weight(s *scope, name string) *dense {
 
 func (n *network) Run(pass func(encoder.Graph) error) error {
 	return n.do(func(s *scope) error {
-		g := &graph{network: n, s: s}
+		g := &graph{network: n, s: s, held: newScope(s.backend)}
 		defer g.free()
 		return pass(g)
 	})
@@ -79,7 +79,7 @@ func (n *network) Learn(step encoder.Step, pass func(encoder.TrainingGraph) erro
 	return n.do(func(s *scope) error {
 		n.dropGradients()
 		lib.AtGradSetEnabled(1)
-		g := &graph{network: n, s: s, rng: rand.New(rand.NewPCG(step.Seed, 0)), progress: step.Progress}
+		g := &graph{network: n, s: s, held: newScope(s.backend), rng: rand.New(rand.NewPCG(step.Seed, 0)), progress: step.Progress}
 		defer g.free()
 		if err := pass(g); err != nil {
 			return err

@@ -29,8 +29,10 @@ const (
 type scope struct {
 	*backend
 	owned []tensor
-	out   [3]tensor
+	out   *[3]tensor // apart, since C may not be handed memory that holds Go's pointers
 }
+
+func newScope(b *backend) *scope { return &scope{backend: b, out: new([3]tensor)} }
 
 func (s *scope) free() {
 	for _, t := range s.owned {

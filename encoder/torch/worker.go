@@ -43,13 +43,13 @@ type worker struct {
 	backend *backend
 	mu      sync.Mutex
 	jobs    chan func() // nil once stopped
-	kept    scope       // tensors that live as long as the worker
+	kept    *scope      // tensors that live as long as the worker
 }
 
 var errClosed = errors.New("torch: the network is closed")
 
 func newWorker(b *backend) *worker {
-	w := &worker{backend: b, jobs: make(chan func()), kept: scope{backend: b}}
+	w := &worker{backend: b, jobs: make(chan func()), kept: newScope(b)}
 	go func(jobs <-chan func()) {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
@@ -74,7 +74,7 @@ func (w *worker) do(job func(*scope) error) (err error) {
 	}
 	done := make(chan any)
 	w.jobs <- func() {
-		s := &scope{backend: w.backend}
+		s := newScope(w.backend)
 		defer func() {
 			s.free()
 			done <- recover()

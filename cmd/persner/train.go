@@ -1,0 +1,123 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"persner"
+	"persner/dataset"
+	"persner/internal/atomicfile"
+)
+
+// outputFlags are what train and distill share besides the architecture.
+type outputFlags struct {
+	Out             string        `required:"" placeholder:"MODEL" help:"The file to write. After an interrupt, the same command carries on."`
+	Dev             []string      `sep:"none" placeholder:"CORPUS" help:"Chooses the best epoch. The default is a part of the training data."`
+	CheckpointEvery time.Duration `placeholder:"TIME" help:"The time between checkpoints, such as 5m."`
+	readFlags
+}
+
+func (f *outputFlags) trainOptions(s *session, seed uint64, corpora []string) (persner.TrainOptions, error) {
+	options := persner.TrainOptions{Seed: seed, Output: f.Out, CheckpointEvery: f.CheckpointEvery, Progress: s.progress}
+	if err := f.checkUnmarked(corpora, f.Dev); err != nil {
+		return options, err
+	}
+	if err := checkOutput(f.Out, corpora, f.Dev); err != nil {
+		return options, err
+	}
+	var err error
+	options.Dev, err = f.read(s, f.Dev...)
+	return options, err
+}
+
+type trainCommand struct {
+	outputFlags
+	architectureFlags
+	Corpus []string `arg:""`
+}
+
+func (c *trainCommand) Run(s *session) error {
+	architecture, err := c.architecture(s)
+	if err != nil {
+		return err
+	}
+	options, err := c.trainOptions(s, c.Seed, c.Corpus)
+	if err != nil {
+		return err
+	}
+	sentences, err := c.read(s, c.Corpus...)
+	if err != nil {
+		return err
+	}
+	if _, err = persner.Train(s.ctx, architecture, sentences, options); err == nil {
+		s.say("saved %s", c.Out)
+	}
+	return err
+}
+
+type distillCommand struct {
+	Teacher     string  `required:"" placeholder:"MODEL" help:"The model to imitate. Its int8 form answers sooner."`
+	Temperature float64 `default:"2" help:"Softens the teacher's scores."`
+	outputFlags
+	architectureFlags `set:"arch=bert" set:"preset=student"`
+	Corpus            []string `arg:"" help:"Labelled corpora and raw text."`
+}
+
+func (c *distillCommand) Run(s *session) error {
+	if c.Arch != "bert" && c.Preset == "student" {
+		c.Preset = "default"
+	}
+	student, err := c.architecture(s)
+	if err != nil {
+		return err
+	}
+	options, err := c.trainOptions(s, c.Seed, c.Corpus)
+	if err != nil {
+		return err
+	}
+	teacher, err := s.load(c.Teacher)
+	if err != nil {
+		return err
+	}
+	var sentences []dataset.Sentence
+	if sentences, err = c.readPool(s, c.Corpus...); err != nil {
+		return err
+	}
+	if _, err = persner.Distill(s.ctx, teacher, student, sentences, persner.DistillOptions{TrainOptions: options, Temperature: c.Temperature}); err == nil {
+		s.say("saved %s", c.Out)
+	}
+	return err
+}
+
+type quantizeCommand struct {
+	Out   string `required:"" placeholder:"MODEL" help:"The file to write."`
+	Model string `arg:"" help:"A model file, or a Hugging Face checkpoint's folder or name."`
+}
+
+func (c *quantizeCommand) Run(s *session) error {
+	if err := checkOutput(c.Out, []string{c.Model}); err != nil {
+		return err
+	}
+	model, err := s.load(c.Model)
+	if err != nil {
+		return err
+	}
+	if model, err = model.Quantize(); err != nil {
+		return err
+	}
+	return model.Save(c.Out)
+}
+
+// checkOutput fails at once if path cannot be written, or is one of the inputs.
+func checkOutput(path string, inputs ...[]string) error {
+	if output, err := os.Stat(path); err == nil && output.Mode().IsRegular() {
+		for _, input := range slices.Concat(inputs...) {
+			if info, err := os.Stat(input); err == nil && os.SameFile(info, output) {
+				return fmt.Errorf("%s is also an input, which writing it would destroy", path)
+			}
+		}
+	}
+	return atomicfile.Check(path)
+}

@@ -1,0 +1,143 @@
+package persner
+
+// The model file; docs/models.md describes it.
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+
+	"persner/dataset"
+	"persner/encoder"
+	"persner/encoder/cpu"
+	"persner/internal/modelfile"
+	"persner/tokenize"
+)
+
+// Why a file is not a model that can be loaded.
+var (
+	ErrNotModel    = modelfile.ErrNotModel
+	ErrCorrupt     = modelfile.ErrCorrupt
+	ErrNewerFormat = modelfile.ErrNewerFormat
+)
+
+const (
+	modelKind         = "model"
+	transitionsTensor = "crf.transitions"
+)
+
+type modelMeta struct {
+	Types   []string        `json:"types"`
+	Form    tokenize.Form   `json:"form"`
+	Strict  bool            `json:"strict"`
+	Encoder string          `json:"encoder"`
+	Config  json.RawMessage `json:"config"`
+}
+
+// Save writes the model as one file. Whatever happens, an earlier file at path
+// stays whole until the new one is.
+func (r *Recognizer) Save(path string) error {
+	file, err := r.file()
+	if err != nil {
+		return err
+	}
+	return modelfile.Save(path, file)
+}
+
+// Write is Save to a stream.
+func (r *Recognizer) Write(w io.Writer) error {
+	file, err := r.file()
+	if err != nil {
+		return err
+	}
+	return modelfile.Write(w, file)
+}
+
+// Quantize returns the model in int8: about a quarter of the size and, for a
+// network, several times as quick.
+func (r *Recognizer) Quantize() (*Recognizer, error) {
+	quantizer, ok := r.encoder.(encoder.Quantizer)
+	if !ok {
+		return nil, fmt.Errorf("%w: the encoder %T has no int8 form", errors.ErrUnsupported, r.encoder)
+	}
+	stored, err := quantizer.Quantize()
+	if err != nil {
+		return nil, err
+	}
+	quantized := *r
+	if quantized.encoder, err = loadEncoder(stored, cpu.Backend{}); err != nil {
+		return nil, err
+	}
+	return &quantized, nil
+}
+
+func (r *Recognizer) file() (modelfile.File, error) {
+	storable, ok := r.encoder.(encoder.Storable)
+	if !ok {
+		return modelfile.File{}, notStorable(r.encoder)
+	}
+	stored, err := storable.Store()
+	if err != nil {
+		return modelfile.File{}, err
+	}
+	weights := encoder.Weights{transitionsTensor: r.transitions()}
+	maps.Copy(weights, stored.Weights)
+	meta, err := json.Marshal(modelMeta{r.tagSet.Types(), r.form, r.strict, stored.Kind, stored.Config})
+	return modelfile.File{Kind: modelKind, Meta: meta, Weights: weights}, err
+}
+
+func notStorable(enc encoder.Encoder) error {
+	return fmt.Errorf("%w: the encoder %T cannot be saved, since it is not an encoder.Storable", errors.ErrUnsupported, enc)
+}
+
+func (r *Recognizer) transitions() encoder.Tensor {
+	t := encoder.Zeros(len(r.tags)+2, len(r.tags)+2)
+	for i, score := range r.crf.Transitions() {
+		t.Floats[i] = float32(score)
+	}
+	return t
+}
+
+func (r *Recognizer) setTransitions(scores []float32) error {
+	wide := make([]float64, len(scores))
+	for i, score := range scores {
+		wide[i] = float64(score)
+	}
+	return r.crf.SetTransitions(wide)
+}
+
+func fromFile(file modelfile.File, backend encoder.Backend) (*Recognizer, error) {
+	if file.Kind != modelKind {
+		return nil, fmt.Errorf("%w: it holds a %q", ErrNotModel, file.Kind)
+	}
+	var meta modelMeta
+	if err := json.Unmarshal(file.Meta, &meta); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrCorrupt, err)
+	}
+	if err := meta.Form.Validate(); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrNewerFormat, err)
+	}
+	tags, err := dataset.NewTagSet(meta.Types...)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrCorrupt, err)
+	}
+	transitions := file.Weights[transitionsTensor]
+	delete(file.Weights, transitionsTensor)
+	if states := tags.Len() + 2; len(transitions.Floats) != states*states {
+		return nil, fmt.Errorf("%w: %d transitions for %d tags", ErrCorrupt, len(transitions.Floats), tags.Len())
+	}
+	enc, err := loadEncoder(encoder.Stored{Kind: meta.Encoder, Config: meta.Config, Weights: file.Weights}, backend)
+	if err != nil {
+		return nil, err
+	}
+	r, err := assemble(enc, tags, meta.Form, meta.Strict)
+	if err == nil {
+		err = r.setTransitions(transitions.Floats)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrCorrupt, err)
+	}
+	return r, nil
+}
