@@ -2,9 +2,10 @@
 
     python bench/tokenizer_fixture.py DATA
 
-DATA is the folder of corpora. From tokenize/testdata/subwords/inputs.json this
-writes, beside it, tiny checkpoints of each supported kind with their ids for the
-awkward words, and digests.json, which covers the published checkpoints too.
+DATA is the folder of corpora. For the words in tokenize/testdata/subwords/inputs.json
+this writes each tiny checkpoint's ids.json, and digests.json, which covers the
+corpora and the published checkpoints too. The tiny checkpoints are cut from
+mBERT and BERT (Apache 2.0), and XLM-R and RoBERTa (MIT).
 It needs transformers, sentencepiece and protobuf.
 """
 
@@ -126,13 +127,14 @@ def with_added_words(file: Json) -> Json:
 
 def tiny_character_map() -> Json:
     normalizer = SentencePieceNormalizer(norm_map=list(CHARACTER_RULES.items()))
-    spec = sentencepiece_model_pb2.NormalizerSpec()
+    messages: Any = sentencepiece_model_pb2  # it makes its classes at import
+    spec = messages.NormalizerSpec()
     spec.ParseFromString(normalizer.serialized_normalizer_spec())
     encoded = base64.b64encode(spec.precompiled_charsmap).decode()
     return {"type": "Precompiled", "precompiled_charsmap": encoded}
 
 
-def write_tiny_checkpoints(words: list[str]) -> dict[str, Tokenizer]:
+def write_tiny_checkpoints(words: list[str]) -> None:
     unigram = {**shrink(XLMR, words), "normalizer": tiny_character_map()}
     steps = [
         unigram["normalizer"],
@@ -150,11 +152,8 @@ def write_tiny_checkpoints(words: list[str]) -> dict[str, Tokenizer]:
         },
         "bpe": with_added_words(shrink(ROBERTA, words)),
     }
-    tokenizers = {}
     for name, file in files.items():
-        path = FIXTURES / name / "tokenizer.json"
-        write_json(path, file)
-        tokenizers[name] = Tokenizer.from_file(str(path))
+        write_json(FIXTURES / name / "tokenizer.json", file)
 
     folder = FIXTURES / "wordpiece-uncased"
     uncased = with_added_words(shrink(UNCASED, words))
@@ -167,13 +166,23 @@ def write_tiny_checkpoints(words: list[str]) -> dict[str, Tokenizer]:
     write_json(folder / "tokenizer_config.json", config)
     lines = "".join(piece + "\n" for piece in uncased["model"]["vocab"])
     (folder / "vocab.txt").write_bytes(lines.encode())
-    return {**tokenizers, folder.name: load(folder)}
+
+
+def load_tiny(folder: Path) -> Tokenizer:
+    file = folder / "tokenizer.json"
+    return Tokenizer.from_file(str(file)) if file.exists() else load(folder)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of corpora")
-    data: Path = parser.parse_args().data
+    parser.add_argument(
+        "--checkpoints",
+        action="store_true",
+        help="also remake the tiny checkpoints, which each format1.bin must match",
+    )
+    args = parser.parse_args()
+    data: Path = args.data
 
     inputs = json.loads((FIXTURES / "inputs.json").read_bytes())
     points = (
@@ -189,10 +198,13 @@ def main() -> None:
         "peyma": distinct_words(list(data.glob("peyma/fold?/*.txt")), "\t"),
     }
 
+    if args.checkpoints:
+        write_tiny_checkpoints(sets["awkward"])
     digests = {}
-    for name, tokenizer in write_tiny_checkpoints(sets["awkward"]).items():
-        write_json(FIXTURES / name / "ids.json", encode(tokenizer, sets["awkward"]))
-        digests[name] = {"triples": digest(tokenizer, sets["triples"])}
+    for folder in sorted(path for path in FIXTURES.iterdir() if path.is_dir()):
+        tokenizer = load_tiny(folder)
+        write_json(folder / "ids.json", encode(tokenizer, sets["awkward"]))
+        digests[folder.name] = {"triples": digest(tokenizer, sets["triples"])}
     for name in PUBLISHED:
         tokenizer = load(name)
         digests[name] = {key: digest(tokenizer, words) for key, words in sets.items()}

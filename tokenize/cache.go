@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 )
 
-// These bound a cache to about 12 MB on Persian text, and 50 MB on any.
+// These bound a cache to about 12 MB when full of Persian words, and 50 MB at worst.
 const (
 	cacheBuckets      = 1 << 15
 	cacheWays         = 4

@@ -116,7 +116,7 @@ func TestRebuiltCorporaSplitIntoTheirOwnWords(t *testing.T) {
 					text.WriteByte('\n')
 					continue
 				}
-				if !strings.Contains(".،:؛؟!)»", word) {
+				if strings.Trim(word, ".،:؛؟!)»") != "" {
 					text.WriteByte(' ')
 				}
 				word = strings.ReplaceAll(strings.Trim(word, " \u200c"), " ", "\u200c")
