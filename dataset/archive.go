@@ -20,6 +20,8 @@ type expansion struct {
 	depth            int
 }
 
+func (e *expansion) allowance() int64 { return freeExpansion + maxExpansion*e.stored }
+
 // A meter adds the bytes that pass to total, and fails once there are too many.
 type meter struct {
 	io.Reader
@@ -30,7 +32,7 @@ type meter struct {
 func (m meter) Read(p []byte) (int, error) {
 	n, err := m.Reader.Read(p)
 	*m.total += int64(n)
-	if m.expanded > freeExpansion+maxExpansion*m.stored {
+	if m.expanded > m.allowance() {
 		return 0, errExpansion
 	}
 	return n, err
@@ -122,15 +124,25 @@ func (r *reader) readZip(file, buffered io.Reader, name string, size *expansion)
 	if slices.ContainsFunc(archive.File, func(f *zip.File) bool { return f.Name == "[Content_Types].xml" || f.Name == "mimetype" }) {
 		return errors.New(officeAdvice)
 	}
+	declared := 0.0
+	for _, entry := range archive.File {
+		declared += float64(entry.UncompressedSize64)
+	}
+	if declared > float64(size.allowance()) {
+		return errExpansion
+	}
 	if r.doccanoTasks == nil {
 		r.doccanoTasks = map[string][]string{}
 	}
 	for _, entry := range archive.File {
-		if !entry.Mode().IsRegular() {
+		if entry.Mode().IsDir() {
 			continue
 		}
 		member := name + "/" + entry.Name
 		err := r.readMember(entry.Name, member, func() error {
+			if !entry.Mode().IsRegular() {
+				return nil
+			}
 			content, err := entry.Open()
 			if err != nil {
 				return inFile(member, err)

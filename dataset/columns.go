@@ -4,14 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-)
-
-const (
-	documentStart = "-DOCSTART-"
-	// unmarkedComment carries Sentence.Unmarked in a column file.
-	unmarkedComment = "# unmarked_types = "
 )
 
 // A columnParser gathers the rows of a column file into sentences.
@@ -22,8 +15,9 @@ type columnParser struct {
 
 	words, wordTags, unmarked []string
 	faulty                    bool
-	sentenceName              string
-	lastPosition              int
+	// The last row's values in the sentence and position columns.
+	lastName                   string
+	lastSentence, lastPosition int
 }
 
 func (r *reader) parseColumns(t *text) error {
@@ -34,7 +28,7 @@ func (r *reader) parseColumns(t *text) error {
 	if l == nil {
 		return r.parseRawText(t)
 	}
-	p := columnParser{reader: r, layout: l, text: t, lastPosition: -1}
+	p := columnParser{reader: r, layout: l, text: t, lastSentence: -1, lastPosition: -1}
 	for line, ok := t.next(); ok; line, ok = t.next() {
 		if err := p.parseLine(line); err != nil {
 			return err
@@ -49,26 +43,31 @@ func (r *reader) parseColumns(t *text) error {
 func (p *columnParser) parseLine(line string) error {
 	place := p.text.place()
 	cells, err := p.splitRow(line, p.text)
-	if err == nil && (len(cells) == 0 || len(cells) == 1 && isBlank(cells[0]) && (p.tag >= 0 || strings.TrimSpace(cells[0]) == "")) {
-		if p.sentence >= 0 && p.table && columnNamed(p.header, sentenceNames) >= 0 {
-			return nil // the sentence column knows better
+	switch {
+	case err == nil && p.isEmptyRow(cells):
+		if p.sentenceNamed {
+			return nil // that column knows better
 		}
 		return p.endSentence()
-	}
-	if isDocumentStart(cellAt(cells, 0)) || isDocumentStart(cellAt(cells, p.word)) || p.table && slices.Equal(cells, p.header) {
+	case isDocumentStart(cellAt(cells, 0)), isDocumentStart(cellAt(cells, p.word)), p.table && slices.Equal(cells, p.header):
 		return p.endSentence()
-	}
-	if strings.HasPrefix(line, "#") && isComment(line, cells, p.width, len(p.words) == 0 && !p.faulty, &p.tags) {
-		return p.readComment(line)
-	}
-	if err == nil {
-		if err := p.endSentenceBefore(cells); err != nil {
-			return err
+	case p.isComment(line, cells, len(p.words) == 0 && !p.faulty, &p.tags):
+		var types []string
+		types, err = unmarkedIn(line)
+		p.unmarked = append(p.unmarked, types...)
+	case err != nil:
+	case p.running && len(cells) <= p.width:
+		return p.emitText(cellAt(cells, p.word), place)
+	default:
+		var starts bool
+		if starts, err = p.startsSentence(cells); starts {
+			if err := p.endSentence(); err != nil {
+				return err
+			}
 		}
-		if p.running {
-			return p.emitText(cellAt(cells, p.word), place)
+		if err == nil {
+			err = p.addRow(line, cells)
 		}
-		err = p.addRow(line, cells)
 	}
 	if err != nil {
 		p.faulty = true
@@ -77,74 +76,36 @@ func (p *columnParser) parseLine(line string) error {
 	return nil
 }
 
-func isDocumentStart(cell string) bool {
-	rest, ok := strings.CutPrefix(cell, documentStart)
-	return ok && (rest == "" || rest[0] == ' ')
+// isEmptyRow takes a lone ZWNJ for a word only where words stand alone.
+func (l *layout) isEmptyRow(cells []string) bool {
+	return len(cells) == 0 || len(cells) == 1 && isBlank(cells[0]) && (l.tag >= 0 || strings.TrimSpace(cells[0]) == "")
 }
 
-// isComment tells a comment from the row of a hashtag or of the word "#", which
-// must not vanish because its tag is missing or wrong.
-func isComment(line string, cells []string, width int, betweenSentences bool, tags *tagReader) bool {
-	last := cellAt(cells, len(cells)-1)
-	if strings.HasPrefix(line, unmarkedComment) {
-		return true
-	}
-	if width > 1 && len(cells) == width {
-		_, _, tagShaped := SplitTag(last + "x")
-		if tagShaped || tags.resembles(last) && !strings.Contains(line, " = ") || len(tags.numbered) > 0 && isNumber(last) || !betweenSentences {
-			return false
+// startsSentence reports whether the row's numbers say that it starts a sentence.
+func (p *columnParser) startsSentence(cells []string) (starts bool, err error) {
+	if name := cellAt(cells, p.sentence); p.sentenceNumbered {
+		n, ok := numeral(name)
+		if !ok {
+			return false, fmt.Errorf("the row has %s for its sentence's number; put the number in column %d", quote(name), p.sentence+1)
 		}
-	}
-	if width > 1 && tags.resembles(last) && !strings.HasPrefix(line, "# ") {
-		return false
-	}
-	line = trimBlanks(line)
-	if strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "##") && width > 1 {
-		return true
-	}
-	// Such as "#id=7" or "#begin document".
-	return betweenSentences && isASCII(line) && strings.ContainsAny(line, " =") && !strings.Contains(line, "\t")
-}
-
-func (p *columnParser) readComment(line string) error {
-	list, ok := strings.CutPrefix(line, unmarkedComment)
-	if !ok {
-		return nil
-	}
-	for name := range strings.SplitSeq(list, ",") {
-		name = trimInvisible(name)
-		if err := checkType(name); err != nil {
-			p.faulty = true
-			return p.fault(p.text.place(), err)
-		}
-		p.unmarked = append(p.unmarked, name)
-	}
-	return nil
-}
-
-// endSentenceBefore ends the sentence if the row's numbers say that it is over.
-func (p *columnParser) endSentenceBefore(cells []string) error {
-	over := false
-	if name := cellAt(cells, p.sentence); name != "" && name != p.sentenceName {
-		over, p.sentenceName = true, name
+		starts, p.lastSentence = n != p.lastSentence, n
+	} else if name != "" {
+		starts, p.lastName = name != p.lastName, name
 	}
 	if p.position >= 0 {
-		if n, err := strconv.Atoi(cellAt(cells, p.position)); err == nil {
-			over, p.lastPosition = over || n <= p.lastPosition, n
+		if n, ok := numeral(cellAt(cells, p.position)); ok {
+			starts, p.lastPosition = starts || n <= p.lastPosition, n
 		}
 	}
-	if over {
-		return p.endSentence()
-	}
-	return nil
+	return starts, nil
 }
 
 func (p *columnParser) addRow(line string, cells []string) error {
 	if len(cells) != p.width && !p.table {
 		cells = p.refit(line, cells)
 	}
-	if len(cells) > p.width && (!p.table || slices.ContainsFunc(cells[p.width:], p.tags.resembles)) {
-		return fmt.Errorf("the line has %d columns where others have %d; put one word and its tag on each line", len(cells), p.width)
+	if len(cells) > p.width && (!p.table || p.running || slices.ContainsFunc(cells[p.width:], p.tags.resembles)) {
+		return fmt.Errorf("the line has %d columns where others have %d; give each word a line of its own, and quote a CSV cell that holds the separator", len(cells), p.width)
 	}
 	word := cellAt(cells, p.word)
 	if err := checkWord(word); err != nil {

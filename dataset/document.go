@@ -34,7 +34,7 @@ func newDocument(text string, notes gjson.Result) (*document, error) {
 	d := &document{text: text}
 	if notes.IsObject() {
 		if err := d.readNotes(recordOf(notes)); err != nil {
-			return nil, fmt.Errorf("%w; the task's text or its %q field was changed, so restore it", err, notesField)
+			return nil, fmt.Errorf("%w; restore the task's text and its %q field, or remove that field", err, notesField)
 		}
 		return d, nil
 	}

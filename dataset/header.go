@@ -13,7 +13,7 @@ import (
 var (
 	wordNames     = []string{"word", "token", "form", "words", "tokens", "کلمه", "واژه", "توکن", "کلمات", "text", "متن"}
 	tagNames      = []string{"nertag", "nertags", "ner", "nerlabel", "ne", "netag", "iob", "bio", "biotag", "iobtag", "label", "tag", "labels", "tags", "gold", "entity", "برچسب", "تگ", "موجودیت"}
-	sentenceNames = []string{"sentenceid", "sentid", "sentenceidx", "sentenceno", "sentencenumber", "sentence", "sent", "شمارهجمله", "شناسهجمله", "جمله"}
+	sentenceNames = []string{"sentenceid", "sentid", "sid", "sentenceidx", "sentenceindex", "sentenceno", "sentencenumber", "sentence", "sent", "شمارهجمله", "شناسهجمله", "جمله"}
 	textNames     = []string{"text", "sentence", "متن", "جمله"}
 )
 
@@ -38,7 +38,7 @@ func columnNamed(header, names []string) int {
 
 // findHeader looks for a row of column names before the first tagged row. What
 // lies above it is a title.
-func (r *reader) findHeader(lines []string) (l *layout, headerLine int) {
+func (r *reader) findHeader(lines []string, spreadsheet bool) (l *layout, headerLine int) {
 	const mostTitleLines, longestHeader = 20, 2000
 	for i, line := range lines[:min(len(lines), mostTitleLines)] {
 		if strings.HasPrefix(line, "# ") || len(line) > longestHeader {
@@ -50,7 +50,8 @@ func (r *reader) findHeader(lines []string) (l *layout, headerLine int) {
 			if len(cells) > 1 && slices.ContainsFunc(cells, r.tags.resembles) {
 				return nil, 0
 			}
-			if r.isHeader(cells, separator, i) {
+			onlyColumn := spreadsheet && separator == ',' && !strings.ContainsAny(line, "; ")
+			if (len(cells) > 1 || onlyColumn) && isHeader(cells, separator, i == 0) {
 				l.header = slices.Clone(cells)
 				return l, i
 			}
@@ -59,15 +60,14 @@ func (r *reader) findHeader(lines []string) (l *layout, headerLine int) {
 	return nil, 0
 }
 
-func (r *reader) isHeader(cells []string, separator byte, line int) bool {
-	if len(cells) < 2 {
+// isHeader asks for more the likelier a title or a sentence could pass.
+func isHeader(cells []string, separator byte, firstLine bool) bool {
+	if slices.ContainsFunc(cells, isNumber) {
 		return false
 	}
-	word, tag := columnNamed(cells, wordNames) >= 0, columnNamed(cells, tagNames) >= 0
+	word, tag := columnNamed(cells, wordNames), columnNamed(cells, tagNames)
 	if separator == ' ' {
-		// A title or a sentence may well mention words and tags.
-		return word && tag && len(cells) <= 4 && columnNamed(cells[len(cells)-1:], tagNames) == 0 && !r.opts.Pool ||
-			word && tag && len(cells) == 2
+		return word >= 0 && tag == len(cells)-1 && len(cells) <= 4 && (len(cells) == 2 || isASCII(cells[word]))
 	}
-	return word && tag || line == 0 && (word || tag || columnNamed(cells, textNames) >= 0)
+	return word >= 0 && tag >= 0 || firstLine && (word >= 0 || tag >= 0 || columnNamed(cells, textNames) >= 0)
 }

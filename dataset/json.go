@@ -14,7 +14,8 @@ import (
 
 var (
 	// A column file may start with the word "[" or "{", so look further.
-	jsonStart = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"(\\.|[^"\\\t\n])*"\s*:|^\s*\[\s*\]\s*$`)
+	jsonStart      = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"(\\.|[^"\\\t\n])*"\s*:|^\s*\[\s*\]\s*$`)
+	taggedRowStart = regexp.MustCompile(`^[^\t\n]+\t(O|_|[BIESLU]-[^"\n]+)\r?\n`)
 	// An array, or an object that is spread over lines.
 	jsonDocumentStart = regexp.MustCompile(`^\s*(\[|\{\s*\n|\{.*[\[{,]\s*\n[ \t]+")`)
 )
@@ -27,7 +28,7 @@ func startsWith(t *text, start *regexp.Regexp) bool {
 	return start.Match(head)
 }
 
-func isJSON(t *text) bool { return startsWith(t, jsonStart) }
+func isJSON(t *text) bool { return startsWith(t, jsonStart) && !startsWith(t, taggedRowStart) }
 
 // parseJSON reads JSONL line by line, so that a broken line spoils only itself.
 func (r *reader) parseJSON(t *text) error {
@@ -118,9 +119,14 @@ func (c *lineCounter) Read(p []byte) (int, error) {
 	if len(c.ahead) > MaxLineBytes {
 		return 0, errLongLine
 	}
-	n, err := c.in.Read(p)
+	// The decoder scans white space again after each read, so fill its buffer.
+	// An error that cuts this read short comes again on the next.
+	n, err := io.ReadFull(c.in, p)
+	if n == 0 {
+		return 0, err
+	}
 	c.ahead = append(c.ahead, p[:n]...)
-	return n, err
+	return n, nil
 }
 
 // moveTo goes forward to offset, and returns the byte there, or 0.

@@ -43,8 +43,8 @@ func labelStudioText(data record) (string, error) {
 		return data["text"].Str, nil
 	}
 	var texts []string
-	for _, value := range data {
-		if value.Type == gjson.String {
+	for field, value := range data {
+		if value.Type == gjson.String && field != "ask" {
 			texts = append(texts, value.Str)
 		}
 	}

@@ -1,6 +1,8 @@
 package dataset
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -20,6 +22,9 @@ type layout struct {
 	// A new value in the sentence column starts a sentence, and so does a value
 	// in the position column that does not rise. Either may be -1.
 	sentence, position int
+	// sentenceNamed says that the header names the sentence column, and
+	// sentenceNumbered that it has a number in each row.
+	sentenceNamed, sentenceNumbered bool
 }
 
 const sampleRows = 100
@@ -30,7 +35,8 @@ func (r *reader) findLayout(t *text) (*layout, error) {
 	if t.err != nil {
 		return nil, t.err
 	}
-	l, headerLine := r.findHeader(lines)
+	spreadsheet := slices.Contains([]string{".tsv", ".csv"}, strings.ToLower(path.Ext(t.name)))
+	l, headerLine := r.findHeader(lines, spreadsheet)
 	if l != nil {
 		for range headerLine + 1 {
 			t.next()
@@ -40,16 +46,34 @@ func (r *reader) findLayout(t *text) (*layout, error) {
 	sample := samplesOf(lines)
 	if l == nil {
 		separator, tagged := r.findSeparator(sample)
-		l = &layout{splitter: splitter{separator: separator}}
-		l.spreadsheet = slices.Contains([]string{".tsv", ".csv"}, strings.ToLower(path.Ext(t.name)))
+		l = &layout{splitter: splitter{separator: separator, spreadsheet: spreadsheet}}
 		if !tagged && r.opts.TagColumn == 0 && r.opts.WordColumn == 0 && !l.looksTabular(sample) {
 			return r.untaggedLayout(t, sample)
 		}
 	}
-	if err := r.findColumns(l, l.rows(sample)); err != nil {
-		return nil, &ParseError{File: t.name, Line: max(t.line(), firstSample(lines)), Err: err}
+	rows := l.rows(sample)
+	err := r.findColumns(l, rows)
+	if err == nil && !l.sentenceNamed && isDoubleSpaced(lines, column(rows, l.tag)) {
+		err = errors.New("a blank line follows every word, also inside entities; keep only those between sentences")
+	}
+	if err != nil {
+		return nil, &ParseError{File: t.name, Line: cmp.Or(t.line(), firstSample(lines)), Err: err}
 	}
 	return l, nil
+}
+
+// isDoubleSpaced knows a file whose line endings an editor has doubled. Read as
+// it stands, each word would be a sentence and an entity of its own.
+func isDoubleSpaced(lines, tags []string) bool {
+	for i := 1; i < len(lines); i++ {
+		if !isBlank(lines[i]) && !isBlank(lines[i-1]) {
+			return false
+		}
+	}
+	return slices.ContainsFunc(Spans(tags), func(span Span) bool {
+		prefix, _, _ := SplitTag(tags[span.Start])
+		return prefix == 'B' && span.End-span.Start > 1
+	})
 }
 
 // isSample leaves out what may be a comment.
@@ -77,7 +101,10 @@ func (r *reader) findSeparator(sample []string) (best byte, tagged bool) {
 		for _, line := range sample {
 			if cells, _ := s.split(line); len(cells) > 1 {
 				parted++
-				if slices.ContainsFunc(cells[1:], r.tags.resembles) || len(cells) == 2 && r.tags.resembles(cells[0]) {
+				if separator == ' ' && len(cells) > 3 {
+					cells = cells[len(cells)-1:] // running text may mention an O
+				}
+				if slices.ContainsFunc(cells, r.tags.resembles) {
 					withTag++
 				}
 			}

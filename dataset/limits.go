@@ -15,7 +15,7 @@ const (
 const (
 	// An archive may expand to freeExpansion plus maxExpansion times its own
 	// size. Corpora expand about five times.
-	freeExpansion = 32 << 20
+	freeExpansion = 16 << 20
 	maxExpansion  = 100
 	// maxNesting counts containers: a gzip file in a tar.gz lies in three.
 	maxNesting = 4

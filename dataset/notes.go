@@ -3,6 +3,7 @@ package dataset
 import (
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"slices"
 	"strings"
 )
@@ -16,7 +17,11 @@ type taskNotes struct {
 	// Asked lists the stretches to label, in words.
 	Asked    [][2]int `json:"asked"`
 	Unmarked []string `json:"unmarked_types,omitempty"`
+	// Checksum shows whether the offsets are still those of the text.
+	Checksum uint32 `json:"text_crc32"`
 }
+
+func checksum(text string) uint32 { return crc32.ChecksumIEEE([]byte(text)) }
 
 // An outgoing task is a sentence made ready for either tool.
 type outgoing struct {
@@ -40,7 +45,7 @@ func newOutgoing(s Sentence) outgoing {
 		}
 	}
 	cover := func(start, end int) Offset { return Offset{s.Offsets[start].Start, s.Offsets[end-1].End} }
-	task := outgoing{text: s.Text, notes: taskNotes{codePoints.fromBytes(s.Text, s.Offsets), askedStretches(s), s.Unmarked}}
+	task := outgoing{text: s.Text, notes: taskNotes{codePoints.fromBytes(s.Text, s.Offsets), askedStretches(s), s.Unmarked, checksum(s.Text)}}
 	for _, span := range Spans(s.Tags) {
 		task.offsets, task.types = append(task.offsets, cover(span.Start, span.End)), append(task.types, span.Type)
 	}
@@ -75,6 +80,9 @@ func askedStretches(s Sentence) [][2]int {
 }
 
 func (d *document) readNotes(notes record) (err error) {
+	if sum := notes["text_crc32"]; sum.Exists() && sum.Uint() != uint64(checksum(d.text)) {
+		return errors.New("the text is not the one that was sent out")
+	}
 	if d.words, err = readOffsets(notes["word_offsets"], d.text); err != nil {
 		return err
 	}

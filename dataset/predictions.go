@@ -61,14 +61,15 @@ func (p *predictionParser) parseFile() error {
 	separator, _ := p.findSeparator(sample)
 	l := layout{splitter: splitter{separator: separator}}
 	l.rows(sample)
+	l.tag = l.width - 1
 	for line, ok := p.text.next(); ok; line, ok = p.text.next() {
 		cells, err := l.split(line)
 		between := len(p.gold) == 0 && !p.faulty
 		switch first := cellAt(cells, 0); {
-		case err == nil && (len(cells) < 2 && isBlank(first) || isDocumentStart(first) || first == "-X-"): // conlleval's boundary
+		case err == nil && (l.isEmptyRow(cells) || isDocumentStart(first) || first == "-X-"): // conlleval's boundary
 			p.endSentence()
 			continue
-		case strings.HasPrefix(line, "#") && isComment(line, cells, l.width, between, &p.tags),
+		case l.isComment(line, cells, between, &p.tags),
 			between && len(cells) > 1 && isPredictionHeader(cells[len(cells)-1]):
 			continue
 		case err == nil:
@@ -86,7 +87,7 @@ func (p *predictionParser) parseFile() error {
 }
 
 func isPredictionHeader(lastCell string) bool {
-	return len(lastCell) > 3 && slices.ContainsFunc([]string{"predicted", "prediction", "pred"}, func(name string) bool {
+	return slices.ContainsFunc([]string{"predicted", "prediction", "pred"}, func(name string) bool {
 		return strings.EqualFold(name, lastCell)
 	})
 }

@@ -3,14 +3,15 @@ package dataset
 import (
 	"fmt"
 	"slices"
-	"strconv"
+	"strings"
+	"unicode"
 )
 
 // findColumns gives the columns their roles: by the options, else by the header,
 // else by what the rows hold.
 func (r *reader) findColumns(l *layout, rows [][]string) (err error) {
-	l.word, l.tag = r.opts.WordColumn-1, r.opts.TagColumn-1
-	l.sentence, l.position = columnNamed(l.header, sentenceNames), -1
+	l.word, l.tag, l.position = r.opts.WordColumn-1, r.opts.TagColumn-1, -1
+	l.sentence = columnNamed(l.header, sentenceNames)
 	if l.word < 0 {
 		l.word = columnNamed(l.header, wordNames)
 	}
@@ -19,34 +20,18 @@ func (r *reader) findColumns(l *layout, rows [][]string) (err error) {
 			return err
 		}
 	}
-	if l.tag < 0 && r.opts.WordColumn == 0 && (l.word < 0 || columnNamed(l.header, textNames) == l.word) {
-		l.word, l.running = columnNamed(l.header, textNames), true
+	text := columnNamed(l.header, textNames)
+	if l.tag < 0 && r.opts.WordColumn == 0 && text >= 0 && (l.word < 0 || l.word == text) {
+		l.word, l.sentence, l.running = text, -1, true
+		return nil
 	}
-
-	// Numbers and names of documents come before the word, if it is not in column 1.
-	for i := 0; i < l.width && i != l.word && !l.running; i++ {
-		if i == l.tag || i == l.sentence {
-			continue
-		}
-		cells := column(rows, i)
-		onlyChoice := l.word < 0 && (l.width == 2 || i >= l.tag-1 && l.tag > 0)
-		switch {
-		case !onlyChoice && mostlyRepeats(cells):
-			if columnNamed(l.header, sentenceNames) < 0 {
-				l.sentence = i
-			}
-		case !onlyChoice && counts(cells):
-			l.position = i
-		case l.word < 0:
-			l.word = i
-		}
+	if l.word < 0 {
+		l.word = l.findWordColumn(rows)
 	}
 	if l.word < 0 || l.word == l.tag || max(l.word, l.tag) >= l.width {
 		return fmt.Errorf("%w: the rows have %s; say which holds the words and which the tags", ErrColumns, plural(l.width, "column"))
 	}
-	if l.running || l.sentence == l.word {
-		l.sentence = -1
-	}
+	l.findBoundaryColumns(rows)
 	return nil
 }
 
@@ -54,12 +39,15 @@ func (r *reader) findColumns(l *layout, rows [][]string) (err error) {
 func (r *reader) findTagColumn(l *layout, rows [][]string) (int, error) {
 	var tagged []int
 	for i := range l.width {
-		cells := column(rows, i)
-		if i != l.word && 2*countFunc(cells, r.tags.resembles) > len(cells) {
+		if i != l.word && most(column(rows, i), r.tags.resembles) {
 			tagged = append(tagged, i)
 		}
 	}
-	if named := columnNamed(l.header, tagNames); named >= 0 && (len(tagged) == 0 || slices.Contains(tagged, named)) {
+	named := columnNamed(l.header, tagNames)
+	if r.opts.Pool && strings.Join(column(rows, named), "") == "" {
+		named = -1 // still to be filled in
+	}
+	if named >= 0 && (len(tagged) == 0 || slices.Contains(tagged, named)) {
 		return named, nil
 	}
 	if len(tagged) > 1 && tagged[0] == 0 {
@@ -74,7 +62,7 @@ func (r *reader) findTagColumn(l *layout, rows [][]string) (int, error) {
 		return 0, fmt.Errorf("%w: columns %d and %d both hold tags of the same types; say which is the tag column", ErrColumns, tagged[n-2]+1, tagged[n-1]+1)
 	case n > 0:
 		return tagged[n-1], nil
-	case l.table && (r.opts.Pool || len(rows) == 0), r.opts.Pool && l.word >= 0:
+	case r.opts.Pool && (l.table || l.word >= 0):
 		return -1, nil
 	case l.table:
 		return 0, fmt.Errorf("%w: no column holds tags; add one named tag, or read the file as a pool", ErrNoLabels)
@@ -94,6 +82,48 @@ func shareType(a, b []string) bool {
 	})
 }
 
+// findWordColumn passes over numbers and names of documents to the first column
+// of words. If none looks like one, it takes the first that is free.
+func (l *layout) findWordColumn(rows [][]string) int {
+	isWord := func(cell string) bool {
+		return strings.ContainsFunc(cell, unicode.IsLetter) && !strings.ContainsAny(cell, "0123456789") && !isCode(cell)
+	}
+	first := -1
+	for i := range l.width {
+		if i == l.tag || i == l.sentence {
+			continue
+		}
+		if cells := column(rows, i); 4*countFunc(cells, isWord) > len(cells) && !mostlyRepeats(cells) {
+			// What follows the tag is a note, unless the tag comes first.
+			if i < l.tag || first < 0 {
+				return i
+			}
+		}
+		if first < 0 {
+			first = i
+		}
+	}
+	return first
+}
+
+// findBoundaryColumns looks before the word for what numbers sentences or words.
+func (l *layout) findBoundaryColumns(rows [][]string) {
+	if l.sentence == l.word || l.sentence == l.tag {
+		l.sentence = -1
+	}
+	l.sentenceNamed = l.sentence >= 0
+	for i := 0; i < l.word && !l.sentenceNamed; i++ {
+		switch cells := column(rows, i); {
+		case i == l.tag:
+		case mostlyRepeats(cells):
+			l.sentence = i
+		case numbersWords(cells):
+			l.position = i
+		}
+	}
+	l.sentenceNumbered = most(column(rows, l.sentence), isNumeral)
+}
+
 // mostlyRepeats reports whether cells name sentences or documents. Some tables
 // give the name only in its first row.
 func mostlyRepeats(cells []string) bool {
@@ -103,24 +133,51 @@ func mostlyRepeats(cells []string) bool {
 			repeats++
 		}
 	}
-	if countFunc(cells, isNumber) == len(cells) {
-		return repeats > 0 && (!counts(cells) || 2*repeats >= len(cells)-1)
+	if most(cells, isNumeral) && !numbersWords(cells) {
+		return repeats > 0
 	}
-	return repeats > 1 && 2*repeats > len(cells)
+	return repeats > 0 && 2*repeats >= len(cells)-1
 }
 
-// counts reports whether cells number the words: each is more than the last,
-// or starts again.
-func counts(cells []string) bool {
-	previous := 0
-	for i, cell := range cells {
-		n, err := strconv.Atoi(cell)
-		if err != nil || i > 0 && n > 1 && n <= previous {
-			return false
+// numbersWords reports whether each number in cells is more than the last, or
+// starts again.
+func numbersWords(cells []string) bool {
+	previous := -1
+	for _, cell := range cells {
+		if n, ok := numeral(cell); ok {
+			if n > 1 && n <= previous {
+				return false
+			}
+			previous = n
 		}
-		previous = n
 	}
-	return len(cells) > 1
+	return most(cells, isNumeral)
+}
+
+// numeral reads a whole number as spreadsheets show it, also in Persian digits.
+func numeral(cell string) (n int, ok bool) {
+	const mostDigits = 9
+	digits := 0
+	for _, r := range strings.TrimSuffix(cell, ".0") {
+		switch zero := r &^ 0xf; {
+		case digits == mostDigits || r-zero > 9:
+			return 0, false
+		case zero == '0', zero == '۰', zero == '٠', zero == '０':
+			n, digits = 10*n+int(r-zero), digits+1
+		default:
+			return 0, false
+		}
+	}
+	return n, digits > 0
+}
+
+func isNumeral(cell string) bool {
+	_, ok := numeral(cell)
+	return ok
+}
+
+func most(cells []string, match func(string) bool) bool {
+	return 2*countFunc(cells, match) > len(cells)
 }
 
 func countFunc(cells []string, match func(string) bool) int {

@@ -162,8 +162,11 @@ func checkWord(word string) error {
 	if len(word) > MaxWordBytes {
 		return fmt.Errorf("%w: the word %s has more than %d bytes; split or remove it", ErrLimit, quote(word), MaxWordBytes)
 	}
-	if trimBlanks(word) == "" {
+	if word == "" {
 		return errors.New("a word is missing; add it, or remove its tag")
+	}
+	if trimBlanks(word) != word {
+		return fmt.Errorf("the word %s has padding, which reading would drop; trim it", quote(word))
 	}
 	for i := range len(word) {
 		if c := word[i]; c <= '\r' && (c == '\t' || c == '\n' || c == '\r' || c == 0) {

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"unicode/utf16"
@@ -67,8 +68,8 @@ func (u unit) ruler(text string) ruler {
 func (r ruler) measure(start, end gjson.Result) (Offset, error) {
 	from, to, ok := readRange(start, end, len(r.bytes)-1)
 	if !ok || r.bytes[from] < 0 || r.bytes[to] < 0 {
-		return Offset{}, fmt.Errorf("the offsets %s and %s do not mark whole characters in a text of %d %s",
-			quote(start.Raw), quote(end.Raw), len(r.bytes)-1, r.unit)
+		return Offset{}, fmt.Errorf("the offsets %.40s and %.40s do not mark whole characters in a text of %d %s",
+			printable(cmp.Or(start.Raw, "null")), printable(cmp.Or(end.Raw, "null")), len(r.bytes)-1, r.unit)
 	}
 	return Offset{int(r.bytes[from]), int(r.bytes[to])}, nil
 }

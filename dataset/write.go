@@ -54,7 +54,7 @@ func WriteColumns(w io.Writer, scheme Scheme, sentences []Sentence) error {
 // validateColumns also refuses the words that a reader would take for markup.
 func (s Sentence) validateColumns() error {
 	for _, word := range s.Words {
-		if word = trimBlanks(word); isDocumentStart(word) || strings.HasPrefix(word+" ", unmarkedComment) {
+		if isDocumentStart(word) || strings.HasPrefix(word, unmarkedComment) {
 			return fmt.Errorf("the word %s has a meaning of its own in a column file; write JSONL", quote(word))
 		}
 	}
