@@ -6,9 +6,6 @@ import (
 	"persner/encoder"
 )
 
-// OpenPlain reads the safetensors file at path. See ReadPlain.
-func OpenPlain(path string) (encoder.Weights, error) { return readPath(path, ReadPlain) }
-
 // ReadPlain reads anyone's safetensors file. F16, BF16, F32 and F64 tensors
 // become writable Floats. Integer and Boolean ones, which are buffers such as
 // position_ids and not weights, are left out.

@@ -8,13 +8,26 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"io/fs"
+	"os"
 	"strconv"
 
 	"persner/encoder"
 )
 
 // Open reads the model file at path. See Read.
-func Open(path string) (File, error) { return readPath(path, Read) }
+func Open(path string) (File, error) {
+	r, err := os.Open(path)
+	if err != nil {
+		return File{}, err
+	}
+	defer r.Close()
+	f, err := Read(r)
+	if _, named := errors.AsType[*fs.PathError](err); err != nil && !named {
+		err = fmt.Errorf("%s: %w", path, err)
+	}
+	return f, err
+}
 
 // Read reads a model file, which must end where r ends. Each tensor is writable
 // and has memory of its own, so it is freed when dropped. If r can seek, bytes

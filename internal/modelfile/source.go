@@ -6,7 +6,6 @@ import (
 	"hash/crc32"
 	"io"
 	"io/fs"
-	"os"
 )
 
 const (
@@ -108,20 +107,6 @@ func (s *source) expectEnd() error {
 		return nil
 	}
 	return err
-}
-
-// readPath reads the file at path, and names it in any error.
-func readPath[T any](path string, read func(io.Reader) (T, error)) (content T, err error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return content, err
-	}
-	defer f.Close()
-	content, err = read(f)
-	if _, named := errors.AsType[*fs.PathError](err); err != nil && !named {
-		err = fmt.Errorf("%s: %w", path, err)
-	}
-	return content, err
 }
 
 func corrupt(format string, args ...any) error {
