@@ -106,7 +106,8 @@ func (r *Repo) file(ctx context.Context, file string) (string, error) {
 		r.cache.setRef(r.name.revision, r.commit)
 	}
 	if remote.missing {
-		if r.commit != "" {
+		// A mirror's bare 404 may mean only that it has no copy, and the mark is for ever.
+		if remote.commit != "" {
 			r.cache.markMissing(r.commit, file)
 		}
 		return "", fs.ErrNotExist
