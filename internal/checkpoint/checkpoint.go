@@ -5,6 +5,7 @@ package checkpoint
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -35,7 +36,7 @@ type files interface {
 	Reconnect() bool
 }
 
-// Open opens a checkpoint's folder, or a repository on the hub; IsHubName has
+// Open opens a checkpoint's folder, or a repository on the hub; isHubName has
 // the rule. It fetches config.json alone, so that the caller can refuse an
 // architecture before the large download. If there is no such checkpoint, the
 // error wraps fs.ErrNotExist. Progress, which may be nil, reports downloads;
@@ -65,48 +66,42 @@ func Open(ctx context.Context, nameOrPath string, progress func(file string, don
 // Config returns config.json, which is known to be valid JSON. The caller must not change it.
 func (c *Checkpoint) Config() []byte { return c.config }
 
-// Tokenizer returns a folder that holds whichever of tokenizer.json,
-// tokenizer_config.json, vocab.txt, vocab.json and merges.txt the checkpoint has.
-// At least one vocabulary is among them.
+// Tokenizer returns a folder that holds the files which tokenize.LoadSubwords reads.
 func (c *Checkpoint) Tokenizer(ctx context.Context) (fs.FS, error) {
-	err := c.fetchTokenizer(ctx)
-	if errors.Is(err, hub.ErrNotCached) && c.files.Reconnect() {
-		err = c.fetchTokenizer(ctx)
-	}
-	if err != nil {
+	if err := c.insist(func() error { return c.fetchTokenizer(ctx) }); err != nil {
 		return nil, err
 	}
 	return os.DirFS(c.dir), nil
 }
 
+// fetchTokenizer fetches each vocabulary after the files that adjust it,
+// so that an interrupted run never leaves one in the cache without them.
 func (c *Checkpoint) fetchTokenizer(ctx context.Context) error {
-	names := []string{"tokenizer.json", "tokenizer_config.json", "vocab.txt", "vocab.json", "merges.txt"}
-	found := map[string]bool{}
 	uncached := map[string]error{}
-	for _, name := range names {
+	for _, name := range []string{"tokenizer_config.json", "tokenizer.json", "added_tokens.json", "vocab.txt"} {
 		switch _, err := c.files.File(ctx, name); {
-		case err == nil:
-			found[name] = true
+		case err == nil && name == "tokenizer.json":
+			return nil
+		case err == nil && name == "vocab.txt":
+			// A bare vocabulary does not say whether to lower the case, and a guess would change results silently.
+			return uncached["tokenizer_config.json"]
 		case errors.Is(err, hub.ErrNotCached):
 			uncached[name] = err
-		case !errors.Is(err, fs.ErrNotExist):
+		case err != nil && !errors.Is(err, fs.ErrNotExist):
 			return err
 		}
 	}
-	if found["tokenizer.json"] {
-		return nil
+	return cmp.Or[error](uncached["tokenizer.json"], uncached["vocab.txt"], absent{fmt.Errorf(
+		"%s has neither tokenizer.json nor vocab.txt; in Python, AutoTokenizer's save_pretrained writes the first", c.name)})
+}
+
+// insist runs fetch again if it needs a hub that was given up after a single failure.
+func (c *Checkpoint) insist(fetch func() error) error {
+	err := fetch()
+	if errors.Is(err, hub.ErrNotCached) && c.files.Reconnect() {
+		return fetch()
 	}
-	if found["vocab.txt"] || found["vocab.json"] && found["merges.txt"] {
-		// A bare vocabulary does not say whether to lower the case, and a guess would change results silently.
-		return uncached["tokenizer_config.json"]
-	}
-	for _, name := range names {
-		if err := uncached[name]; err != nil {
-			return err
-		}
-	}
-	return absent{fmt.Errorf("%s has no tokenizer.json, vocab.txt, or vocab.json with merges.txt; "+
-		"in Python, AutoTokenizer's save_pretrained writes the first", c.name)}
+	return err
 }
 
 // readJSON parses a file into value, and returns its text without a byte order mark.

@@ -23,13 +23,13 @@ var fileExtensions = []string{
 	".lm", ".vec", ".json", ".txt", ".gz", ".tgz", ".bz2", ".tar", ".zip",
 }
 
-// IsHubName reports whether Open would ask the hub for nameOrPath. It does for
+// isHubName reports whether Open would ask the hub for nameOrPath. It does for
 // "hf://NAME", and for NAME or NAME@REVISION unless that is evidently a path:
 //
 //   - it exists on disk, or its first part does (models/typo);
 //   - it is not a valid repository name (./x, /x, ~/x, x/, a/b/c, C:\x);
 //   - it has a dot and no owner (x.model), or a model file's extension (out/x.bin).
-func IsHubName(nameOrPath string) bool {
+func isHubName(nameOrPath string) bool {
 	if strings.HasPrefix(nameOrPath, hubScheme) {
 		return true
 	}
@@ -47,7 +47,7 @@ func IsHubName(nameOrPath string) bool {
 }
 
 func locate(nameOrPath string, progress func(file string, done, total int64)) (files, error) {
-	if IsHubName(nameOrPath) {
+	if isHubName(nameOrPath) {
 		client, err := hub.FromEnv()
 		if err != nil {
 			return nil, err

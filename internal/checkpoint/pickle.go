@@ -2,7 +2,8 @@ package checkpoint
 
 // A pickle is a program for a stack machine. This machine has the binary
 // instructions that torch.save emits, and builds only inert data: where Python
-// would import a name or call it, it merely notes the name or the call.
+// would import a name or call it, it merely notes the name or the call. A name
+// that no state dict needs is refused as soon as it is read.
 //
 // The Go libraries do not serve: gopickle allocates whatever size a file claims,
 // which no recover survives, and og-rek lacks BUILD, which every state dict uses.
@@ -255,9 +256,6 @@ func (u *unpickler) appendItems(items tuple) {
 
 // setItems takes keys and values in turn. Only a string can name a tensor.
 func (u *unpickler) setItems(items tuple) {
-	if c, ok := u.top().(*call); ok {
-		u.fail(c.refuse())
-	}
 	d := as[dict](u, u.top())
 	if d == nil || len(items)%2 != 0 {
 		u.fail(errBadPickle)
@@ -275,12 +273,16 @@ func (u *unpickler) setItems(items tuple) {
 }
 
 func (u *unpickler) pushGlobal(module, name string) {
-	u.spend((len(module) + len(name)) / bytesPerStep)
-	u.push(global(module + "." + name))
+	g := global(module + "." + name)
+	if !g.describesTensors() {
+		u.fail(fmt.Errorf("loading it would run %.100q, and only plain tensors are read; "+
+			"in Python, save the model's state_dict(), or call save_pretrained", g))
+	}
+	u.push(g)
 }
 
 func (u *unpickler) pushCall(function global, args tuple) {
-	if function != "collections.OrderedDict" {
+	if function != orderedDict {
 		u.push(&call{function, args})
 		return
 	}

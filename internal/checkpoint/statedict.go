@@ -29,6 +29,21 @@ var storageTypes = map[global]modelfile.DType{
 	"torch.ShortStorage": modelfile.I16, "torch.IntStorage": modelfile.I32, "torch.LongStorage": modelfile.I64,
 }
 
+const orderedDict global = "collections.OrderedDict"
+
+func (g global) makesTensor() bool {
+	return g == "torch._utils._rebuild_tensor_v2" || g == "torch._utils._rebuild_tensor"
+}
+
+func (g global) makesParameter() bool {
+	return g == "torch._utils._rebuild_parameter" || g == "torch._utils._rebuild_parameter_with_state"
+}
+
+// describesTensors reports whether a state dict's pickle may name g.
+func (g global) describesTensors() bool {
+	return g == orderedDict || g.makesTensor() || g.makesParameter() || storageTypes[g] != ""
+}
+
 // A storage is a flat array that lies outside the pickle.
 type storage struct {
 	dtype    modelfile.DType
@@ -70,21 +85,15 @@ func (s *stateDict) charge(total *int64, bytes int) error {
 // which the legacy format adds None or (key, start, elements).
 func (s *stateDict) resolve(persistentID any) (any, error) {
 	id, _ := persistentID.(tuple)
-	if len(id) > 0 && id[0] == "module" {
-		return nil, errWholeModel
-	}
 	if len(id) < 5 || id[0] != "storage" {
 		return nil, errBadPickle
 	}
 	class, _ := id[1].(global)
 	key, isString := id[2].(string)
 	elements, isCount := count(id[4])
-	if !isString || !isCount || len(key) > maxKeySize {
-		return nil, errBadPickle
-	}
 	dtype, ok := storageTypes[class]
-	if !ok {
-		return nil, fmt.Errorf("it has tensors of the unsupported type %.100q", class)
+	if !ok || !isString || !isCount || len(key) > maxKeySize {
+		return nil, errBadPickle
 	}
 
 	w := window{storage: s.storages[key]}
@@ -107,14 +116,8 @@ func (s *stateDict) resolve(persistentID any) (any, error) {
 	return w, nil
 }
 
-var errWholeModel = errors.New("it is a whole pickled object, which only running its code could load; " +
-	"in Python, save the model's state_dict(), or call save_pretrained")
-
 // plan notes, for each storage, the floating-point tensors that it holds.
 func (s *stateDict) plan(root any) error {
-	if c, ok := root.(*call); ok {
-		return fmt.Errorf("%w (it calls %.100q)", errWholeModel, c.function)
-	}
 	entries, ok := root.(dict)
 	if !ok {
 		return errors.New("it is not a dictionary of tensors")
@@ -131,20 +134,11 @@ func (s *stateDict) plan(root any) error {
 }
 
 func (s *stateDict) planTensor(name string, c *call) error {
-	if c.function == "torch._utils._rebuild_parameter" || c.function == "torch._utils._rebuild_parameter_with_state" {
-		var ok bool
-		if len(c.args) > 0 {
-			c, ok = c.args[0].(*call)
-		}
-		if !ok {
-			return errBadTensor
-		}
-	}
-	if c.function != "torch._utils._rebuild_tensor_v2" && c.function != "torch._utils._rebuild_tensor" {
-		return c.refuse()
+	if c.function.makesParameter() && len(c.args) > 0 {
+		c, _ = c.args[0].(*call)
 	}
 	// The arguments start (storage, offset, shape, strides).
-	if len(c.args) < 4 {
+	if c == nil || !c.function.makesTensor() || len(c.args) < 4 {
 		return errBadTensor
 	}
 	w, isWindow := c.args[0].(window)
@@ -160,10 +154,6 @@ func (s *stateDict) planTensor(name string, c *call) error {
 	}
 	w.views = append(w.views, v)
 	return s.charge(&s.expanded, v.elements()*modelfile.F32.Size())
-}
-
-func (c *call) refuse() error {
-	return fmt.Errorf("loading it would call %.100q, and only plain tensors are read", c.function)
 }
 
 // load makes the tensors of a storage from its bytes, which it takes over.

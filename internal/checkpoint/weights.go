@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,11 +28,11 @@ var weightFiles = []string{
 // Weights returns the floating-point tensors under their own names, as float32.
 // Each is writable and shares memory with no other, even if the two were tied.
 // Integer buffers, such as position_ids, are left out.
-func (c *Checkpoint) Weights(ctx context.Context) (encoder.Weights, error) {
-	weights, err := c.readWeights(ctx)
-	if errors.Is(err, hub.ErrNotCached) && c.files.Reconnect() {
+func (c *Checkpoint) Weights(ctx context.Context) (weights encoder.Weights, err error) {
+	err = c.insist(func() (err error) {
 		weights, err = c.readWeights(ctx)
-	}
+		return err
+	})
 	if err == nil && len(weights) == 0 {
 		return nil, fmt.Errorf("%s has no floating-point weights", c.name)
 	}
@@ -47,9 +48,7 @@ func (c *Checkpoint) readWeights(ctx context.Context) (encoder.Weights, error) {
 		case err == nil:
 			return readWeightFile(ctx, path)
 		case errors.Is(err, hub.ErrNotCached):
-			if uncached == nil {
-				uncached = err
-			}
+			uncached = cmp.Or(uncached, err)
 		case !errors.Is(err, fs.ErrNotExist):
 			return nil, err
 		}
