@@ -1,6 +1,7 @@
 package tokenize
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -63,7 +64,10 @@ func readCheckpointFile(fsys fs.FS, name string) ([]byte, error) {
 	if len(data) > maxCheckpointFileBytes {
 		return nil, fmt.Errorf("larger than the limit of %d MB", maxCheckpointFileBytes>>20)
 	}
-	return data, err
+	if bytes.HasPrefix(data, []byte("version https://git-lfs")) {
+		return nil, errors.New("it is a Git LFS pointer: run `git lfs pull` in its folder")
+	}
+	return bytes.TrimPrefix(data, []byte("\ufeff")), err
 }
 
 func readOptionalJSON(fsys fs.FS, name string, into any) error {

@@ -46,6 +46,7 @@ func TestCheckpointSettings(t *testing.T) {
 	}{
 		{"BERT's defaults", []string{vocab, smallVocab}, "Café中中", "cafe 中 中"},
 		{"CRLF", []string{vocab, strings.ReplaceAll(smallVocab, "\n", "\r\n")}, "cafe", "cafe"},
+		{"BOM", []string{vocab, "\ufeff" + smallVocab, config, "\ufeff" + `{"do_lower_case": false}`}, "Café x", "Café [UNK]"},
 		{"cased", []string{vocab, smallVocab, config, `{"do_lower_case": false}`}, "Café", "Café"},
 		{"accents kept", []string{vocab, smallVocab, config, `{"strip_accents": false}`}, "Café", "café"},
 		{"accents stripped", []string{vocab, smallVocab, config, `{"do_lower_case": false, "strip_accents": true}`}, "Café", "Cafe"},
@@ -107,6 +108,9 @@ func TestFoldersWithoutAUsableTokenizer(t *testing.T) {
 
 	_, err = loadFiles("vocab.txt", smallVocab, "tokenizer_config.json", `{"tokenizer_class": "BertJapaneseTokenizer"}`)
 	require.ErrorContains(t, err, "BertJapaneseTokenizer")
+
+	_, err = loadFiles("tokenizer.json", "version https://git-lfs.github.com/spec/v1\n")
+	require.ErrorContains(t, err, "git lfs pull")
 
 	_, err = loadFiles("vocab.txt", smallVocab, "tokenizer_config.json", "{")
 	require.ErrorContains(t, err, "tokenizer_config.json")
