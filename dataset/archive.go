@@ -131,9 +131,6 @@ func (r *reader) readZip(file, buffered io.Reader, name string, size *expansion)
 	if declared > float64(size.allowance()) {
 		return errExpansion
 	}
-	if r.doccanoTasks == nil {
-		r.doccanoTasks = map[string][]string{}
-	}
 	for _, entry := range archive.File {
 		if entry.Mode().IsDir() {
 			continue

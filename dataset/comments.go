@@ -4,6 +4,8 @@ import "strings"
 
 const (
 	documentStart = "-DOCSTART-"
+	// conllevalBoundary ends a sentence in a file of predictions.
+	conllevalBoundary = "-X-"
 	// unmarkedComment carries Sentence.Unmarked in a column file.
 	unmarkedComment = "# unmarked_types = "
 )
@@ -13,10 +15,10 @@ func isDocumentStart(cell string) bool {
 	return ok && (rest == "" || rest[0] == ' ')
 }
 
-// isComment tells a comment from the row of a hashtag or of the word "#", which
-// must not vanish because its tag is missing or wrong.
+// isComment takes a line that starts with "#". The row of a hashtag or of the
+// word "#" must not vanish because its tag is missing or wrong.
 func (l *layout) isComment(line string, cells []string, betweenSentences bool, tags *tagReader) bool {
-	if !strings.HasPrefix(line, "#") || l.running {
+	if l.running {
 		return false
 	}
 	if strings.HasPrefix(line, unmarkedComment) {

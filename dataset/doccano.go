@@ -1,9 +1,11 @@
 package dataset
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
-	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/tidwall/gjson"
 )
@@ -67,6 +69,9 @@ func (r *reader) readDoccano(fields record) ([]Sentence, error) {
 		return nil, err
 	}
 	tags, widened, err := r.tagMarks(d, marks)
+	if errors.Is(err, ErrCutWord) && strings.ContainsFunc(d.text, shiftsGraphemes) {
+		err = fmt.Errorf("%w (or the offsets count graphemes, as they do in doccano's grapheme mode, which cannot be read)", err)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -75,6 +80,12 @@ func (r *reader) readDoccano(fields record) ([]Sentence, error) {
 	}
 	r.summary.Widened += widened
 	return d.sentences(tags)
+}
+
+// shiftsGraphemes reports whether offsets after r differ between graphemes and
+// UTF-16 units.
+func shiftsGraphemes(r rune) bool {
+	return r == '\u200c' || utf16Units.width(r) > 1 || unicode.IsMark(r)
 }
 
 // readDoccanoMarks counts in UTF-16 units where the shape is doccano's.
@@ -106,22 +117,28 @@ func readDoccanoMarks(text string, spans gjson.Result, entities bool) ([]mark, e
 	return marks, nil
 }
 
-// isRepeatedTask looks for the task earlier in the zip file being read. doccano
-// exports every task once for each annotator, without spans from one who never
-// opened it.
+type digest [16]byte
+
+func digestOf(parts ...string) digest {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\n")))
+	return digest(sum[:])
+}
+
+// isRepeatedTask looks for the task earlier in the export. doccano exports every
+// task once for each annotator, without spans from one who never opened it.
 func (r *reader) isRepeatedTask(id gjson.Result, text string, tags []string) (bool, error) {
-	if r.doccanoTasks == nil || !id.Exists() {
+	if !id.Exists() {
 		return false, nil
 	}
-	key := id.Raw + " " + text
-	earlier, repeated := r.doccanoTasks[key]
+	task, labels := digestOf(id.Raw, text), digestOf(tags...)
+	earlier, repeated := r.doccanoTasks[task]
 	switch {
 	case !repeated:
-		r.doccanoTasks[key] = slices.Clone(tags)
-	case slices.Equal(earlier, tags):
+		r.doccanoTasks[task] = labels
+	case earlier == labels:
 		r.summary.Repeated++
 	default:
-		return true, fmt.Errorf("the task %s is in the archive twice, with different spans; unpack it and read one annotator's file, or export only approved tasks", quote(id.Raw))
+		return true, fmt.Errorf("the task %s is in the export twice, with different spans; read one annotator's file, or export only approved tasks", quote(id.Raw))
 	}
 	return repeated, nil
 }

@@ -125,10 +125,5 @@ func (d *document) sentences(tags []string) ([]Sentence, error) {
 		}
 		sentences, start = append(sentences, s), end
 	}
-	for _, s := range sentences {
-		if len(s.Words) > MaxSentenceWords {
-			return nil, errLongSentence
-		}
-	}
-	return sentences, nil
+	return sentences, checkLengths(sentences)
 }

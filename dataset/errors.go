@@ -6,12 +6,14 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"persner/internal/textfile"
 )
 
 // Causes that a caller can test for with [errors.Is], each with the field of
 // [ReadOptions] that answers it.
 var (
-	ErrEncoding     = errors.New("not UTF-8 text")           // Encoding
+	ErrEncoding     = textfile.ErrEncoding                   // Encoding
 	ErrNumberedTags = errors.New("the tags are numbers")     // TagNames
 	ErrUnknownType  = errors.New("unexpected type")          // Types
 	ErrColumns      = errors.New("the columns are unclear")  // WordColumn, TagColumn, RawText

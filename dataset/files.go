@@ -71,7 +71,6 @@ func (r *reader) readEntry(fsys fs.FS, entryPath, name string) error {
 
 // readFile reads one file or archive, which gets its own allowance to expand.
 func (r *reader) readFile(file io.Reader, name string) error {
-	r.doccanoTasks = nil
 	return r.unpack(file, name, &expansion{})
 }
 

@@ -15,6 +15,9 @@ var (
 	tagNames      = []string{"nertag", "nertags", "ner", "nerlabel", "ne", "netag", "iob", "bio", "biotag", "iobtag", "label", "tag", "labels", "tags", "gold", "entity", "برچسب", "تگ", "موجودیت"}
 	sentenceNames = []string{"sentenceid", "sentid", "sid", "sentenceidx", "sentenceindex", "sentenceno", "sentencenumber", "sentence", "sent", "شمارهجمله", "شناسهجمله", "جمله"}
 	textNames     = []string{"text", "sentence", "متن", "جمله"}
+
+	goldNames      = append([]string{"gold", "goldtag", "goldlabel", "true", "truetag", "truelabel", "ytrue", "actual", "reference"}, tagNames...)
+	predictedNames = []string{"predicted", "prediction", "pred", "predictedtag", "predictedlabel", "predtag", "predlabel", "ypred", "guess", "پیشبینی"}
 )
 
 // columnNamed returns the column of a header that has one of the names, or -1.
@@ -36,9 +39,11 @@ func columnNamed(header, names []string) int {
 	return -1
 }
 
+type headerTest func(cells []string, separator byte, firstLine bool) bool
+
 // findHeader looks for a row of column names before the first tagged row. What
 // lies above it is a title.
-func (r *reader) findHeader(lines []string, spreadsheet bool) (l *layout, headerLine int) {
+func (r *reader) findHeader(lines []string, spreadsheet bool, isHeader headerTest) (l *layout, headerLine int) {
 	const mostTitleLines, longestHeader = 20, 2000
 	for i, line := range lines[:min(len(lines), mostTitleLines)] {
 		if strings.HasPrefix(line, "# ") || len(line) > longestHeader {
@@ -60,8 +65,8 @@ func (r *reader) findHeader(lines []string, spreadsheet bool) (l *layout, header
 	return nil, 0
 }
 
-// isHeader asks for more the likelier a title or a sentence could pass.
-func isHeader(cells []string, separator byte, firstLine bool) bool {
+// isCorpusHeader asks for more the likelier a title or a sentence could pass.
+func isCorpusHeader(cells []string, separator byte, firstLine bool) bool {
 	if slices.ContainsFunc(cells, isNumber) {
 		return false
 	}

@@ -10,14 +10,19 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"persner/internal/textfile"
 )
+
+// A comment or a code fence above JSON is reported as a fault in that JSON.
+const beforeJSON = `^(\s*(//|\x60{3})[^\t\n]*\n)*\s*`
 
 var (
 	// A column file may start with the word "[" or "{", so look further.
-	jsonStart      = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"(\\.|[^"\\\t\n])*"\s*:|^\s*\[\s*\]\s*$`)
+	jsonStart      = regexp.MustCompile(beforeJSON + `(\[\s*)?\{\s*"(\\.|[^"\\\t\n])*"\s*:|^\s*\[\s*\]\s*$`)
 	taggedRowStart = regexp.MustCompile(`^[^\t\n]+\t(O|_|[BIESLU]-[^"\n]+)\r?\n`)
 	// An array, or an object that is spread over lines.
-	jsonDocumentStart = regexp.MustCompile(`^\s*(\[|\{\s*\n|\{.*[\[{,]\s*\n[ \t]+")`)
+	jsonDocumentStart = regexp.MustCompile(beforeJSON + `(\[|\{\s*\n|\{.*[\[{,]\s*\n[ \t]+")`)
 )
 
 func startsWith(t *text, start *regexp.Regexp) bool {
@@ -172,17 +177,12 @@ func (r *reader) emitRecord(value string, place ParseError) error {
 		r.drop()
 		return r.fault(place, err)
 	}
-	for _, s := range sentences {
-		if err := r.emit(s); err != nil {
-			return err
-		}
-	}
-	return nil
+	return r.emitAll(sentences)
 }
 
 func (r *reader) readRecord(value string) ([]Sentence, error) {
-	if !isText(value) {
-		return nil, errNotText
+	if !textfile.IsText(value) {
+		return nil, textfile.ErrNotText
 	}
 	fields := recordOf(gjson.Parse(value))
 	_, hasWords := fields.list(wordFields...)

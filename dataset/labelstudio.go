@@ -30,6 +30,9 @@ func (r *reader) readLabelStudio(fields record) ([]Sentence, error) {
 		r.unannotated += len(sentences)
 		return sentences, err
 	}
+	if len(annotations) > maxAnnotations {
+		return nil, errAnnotations
+	}
 	tags, err := r.settle(d, annotations)
 	if err != nil {
 		return nil, err

@@ -16,7 +16,7 @@ type layout struct {
 	splitter
 	header    []string
 	width     int // cells in a row
-	word, tag int // columns from 0; a pool has the tag -1
+	word, tag int // columns from 0; a pool has the tag -1, and predictions the word -1
 	// running says that the word column holds running text.
 	running bool
 	// A new value in the sentence column starts a sentence, and so does a value
@@ -29,27 +29,30 @@ type layout struct {
 
 const sampleRows = 100
 
-// findLayout passes over any title and header. It returns nil for raw text.
-func (r *reader) findLayout(t *text) (*layout, error) {
-	lines := t.peek(sampleRows, isSample)
-	if t.err != nil {
-		return nil, t.err
-	}
+// findSplitter passes over any title and header, and settles the separator. It
+// returns the first lines after them, and whether those are surely columns.
+func (r *reader) findSplitter(t *text, isHeader headerTest) (l *layout, lines []string, sure bool) {
+	lines = t.peek(sampleRows, isSample)
 	spreadsheet := slices.Contains([]string{".tsv", ".csv"}, strings.ToLower(path.Ext(t.name)))
-	l, headerLine := r.findHeader(lines, spreadsheet)
-	if l != nil {
+	if l, headerLine := r.findHeader(lines, spreadsheet, isHeader); l != nil {
 		for range headerLine + 1 {
 			t.next()
 		}
-		lines = lines[headerLine+1:]
+		return l, lines[headerLine+1:], true
+	}
+	separator, tagged := r.findSeparator(samplesOf(lines))
+	return &layout{splitter: splitter{separator: separator, spreadsheet: spreadsheet}}, lines, tagged
+}
+
+// findLayout returns nil for raw text.
+func (r *reader) findLayout(t *text) (*layout, error) {
+	l, lines, sure := r.findSplitter(t, isCorpusHeader)
+	if t.err != nil {
+		return nil, t.err
 	}
 	sample := samplesOf(lines)
-	if l == nil {
-		separator, tagged := r.findSeparator(sample)
-		l = &layout{splitter: splitter{separator: separator, spreadsheet: spreadsheet}}
-		if !tagged && r.opts.TagColumn == 0 && r.opts.WordColumn == 0 && !l.looksTabular(sample) {
-			return r.untaggedLayout(t, sample)
-		}
+	if !sure && r.opts.TagColumn == 0 && r.opts.WordColumn == 0 && !l.looksTabular(sample) {
+		return r.untaggedLayout(t, sample)
 	}
 	rows := l.rows(sample)
 	err := r.findColumns(l, rows)
@@ -86,7 +89,9 @@ func firstSample(lines []string) int { return max(slices.IndexFunc(lines, isSamp
 func samplesOf(lines []string) []string {
 	sample := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return !isSample(line) })
 	if len(sample) == 0 { // hashtags alone
-		return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return isBlank(line) || strings.HasPrefix(line, "# ") })
+		return slices.DeleteFunc(slices.Clone(lines), func(line string) bool {
+			return isBlank(line) || strings.HasPrefix(line, "# ") && !strings.Contains(line, "\t")
+		})
 	}
 	return sample
 }

@@ -22,6 +22,8 @@ const (
 	// maxZipInMemory bounds a zip file that arrives as a stream. Its index is at
 	// its end, so it is held whole.
 	maxZipInMemory = 1 << 30
+	// maxAnnotations bounds those of one task, each of which costs a pass over its words.
+	maxAnnotations = 1000
 )
 
 var (
@@ -30,5 +32,16 @@ var (
 	errLongLine     = fmt.Errorf("%w: a line or record has more than %d MiB; break it up", ErrLimit, MaxLineBytes>>20)
 	errExpansion    = fmt.Errorf("%w: the archive expands to more than %d times its size; unpack it yourself if you trust it", ErrLimit, maxExpansion)
 	errNesting      = fmt.Errorf("%w: archives are nested more than %d deep; unpack the outer ones", ErrLimit, maxNesting)
+	errAnnotations  = fmt.Errorf("%w: a task has more than %d annotations; delete most of them", ErrLimit, maxAnnotations)
 	errLargeZip     = fmt.Errorf("%w: a zip stream has more than %d GiB; read it from a file of its own", ErrLimit, maxZipInMemory>>30)
 )
+
+// checkLengths is for sentences cut from raw text, whose words the tokenizer bounds.
+func checkLengths(sentences []Sentence) error {
+	for _, s := range sentences {
+		if len(s.Words) > MaxSentenceWords {
+			return errLongSentence
+		}
+	}
+	return nil
+}

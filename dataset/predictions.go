@@ -1,25 +1,22 @@
 package dataset
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 )
 
 // Predictions holds a gold and a predicted tag for each word of each sentence.
 type Predictions struct{ Gold, Predicted [][]string }
 
 // ReadPredictions reads conlleval's input: a column file whose last two columns
-// are the gold and the predicted tag. The tags keep their scheme and their order,
-// legal or not. Of the options, those about tags, the encoding and broken lines apply.
+// are the gold and the predicted tag, unless a header names others. The tags keep
+// their scheme and their order, legal or not. Of the options, those about tags,
+// the encoding and broken lines apply.
 func ReadPredictions(r io.Reader, name string, opts ReadOptions) (*Predictions, error) {
 	var all Predictions
-	reader, err := newReader(opts, func(r *reader, t *text) error {
-		return (&predictionParser{reader: r, text: t, all: &all}).parseFile()
-	})
+	reader, err := newReader(opts, func(r *reader, t *text) error { return r.parsePredictions(t, &all) })
 	if err != nil {
 		return nil, err
 	}
@@ -40,85 +37,68 @@ func WritePredictions(w io.Writer, gold []Sentence, predicted [][]string) error 
 		if err := errors.Join(s.validateColumns(), guess.validateTags()); err != nil {
 			return inSentence(i, err)
 		}
-	}
-	out := bufio.NewWriter(w)
-	for i, s := range gold {
-		writeRows(out, s.Words, s.tagsOrUnlabelled(), predicted[i])
-	}
-	return out.Flush()
-}
-
-type predictionParser struct {
-	*reader
-	text            *text
-	all             *Predictions
-	gold, predicted []string
-	faulty          bool
-}
-
-func (p *predictionParser) parseFile() error {
-	sample := samplesOf(p.text.peek(sampleRows, isSample))
-	separator, _ := p.findSeparator(sample)
-	l := layout{splitter: splitter{separator: separator}}
-	l.rows(sample)
-	l.tag = l.width - 1
-	for line, ok := p.text.next(); ok; line, ok = p.text.next() {
-		cells, err := l.split(line)
-		between := len(p.gold) == 0 && !p.faulty
-		switch first := cellAt(cells, 0); {
-		case err == nil && (l.isEmptyRow(cells) || isDocumentStart(first) || first == "-X-"): // conlleval's boundary
-			p.endSentence()
-			continue
-		case l.isComment(line, cells, between, &p.tags),
-			between && len(cells) > 1 && isPredictionHeader(cells[len(cells)-1]):
-			continue
-		case err == nil:
-			err = p.addRow(cells, l.width)
-		}
-		if err != nil {
-			p.faulty = true
-			if err := p.fault(p.text.place(), err); err != nil {
-				return err
-			}
+		if slices.Contains(s.Words, conllevalBoundary) {
+			return inSentence(i, fmt.Errorf("the word %s ends a sentence in a file of predictions; rename it", conllevalBoundary))
 		}
 	}
-	p.endSentence()
-	return p.text.err
-}
-
-func isPredictionHeader(lastCell string) bool {
-	return slices.ContainsFunc([]string{"predicted", "prediction", "pred"}, func(name string) bool {
-		return strings.EqualFold(name, lastCell)
+	return writeEach(w, gold, func(text []byte, i int, s Sentence) []byte {
+		return appendRows(text, s.Words, s.tagsOrUnlabelled(), predicted[i])
 	})
 }
 
-func (p *predictionParser) addRow(cells []string, width int) error {
-	// A row may be wider than the others, as a word may hold the separator. In a
-	// narrower one, a chunk tag could pass for the gold tag.
-	if len(cells) < width {
-		return fmt.Errorf("the line has %s where others have %d; end each line with the gold and the predicted tag", plural(len(cells), "column"), width)
+// A predictionBuilder gathers two columns of tags.
+type predictionBuilder struct {
+	*reader
+	*layout         // its tag is the predicted one
+	goldColumn      int
+	all             *Predictions
+	gold, predicted []string
+}
+
+func (r *reader) parsePredictions(t *text, all *Predictions) error {
+	l, lines, _ := r.findSplitter(t, func(cells []string, _ byte, _ bool) bool {
+		return columnNamed(cells, predictedNames) >= 0 && (columnNamed(cells, goldNames) >= 0 || columnNamed(cells, predictedNames) == len(cells)-1)
+	})
+	rows := l.rows(samplesOf(lines))
+	l.word, l.tag, l.sentence, l.position = -1, l.width-1, columnNamed(l.header, sentenceNames), -1
+	l.findBoundaryColumns(rows)
+	b := &predictionBuilder{reader: r, layout: l, goldColumn: l.width - 2, all: all}
+	if gold := columnNamed(l.header, goldNames); gold >= 0 {
+		b.goldColumn, l.tag = gold, columnNamed(l.header, predictedNames)
 	}
-	gold, err := p.tags.read(cells[len(cells)-2])
-	if err != nil {
-		return fmt.Errorf("in the gold column, the last but one: %w", err)
+	return r.parseRows(t, l, b)
+}
+
+func (b *predictionBuilder) addRow(_ string, cells []string) error {
+	switch extra := len(cells) - b.width; {
+	case extra < 0 && !b.table: // a chunk tag could pass for the gold tag
+		return fmt.Errorf("the line has %s where others have %d; end each line with the gold and the predicted tag", plural(len(cells), "column"), b.width)
+	case extra > 0 && b.table && b.separator != ' ':
+		return errWideRow(len(cells), b.width)
+	case extra > 0: // the word holds the separator
+		cells = cells[extra:]
 	}
-	predicted, err := p.tags.read(cells[len(cells)-1])
+	gold, err := b.tags.read(cellAt(cells, b.goldColumn))
 	if err != nil {
-		return fmt.Errorf("in the predicted column, the last: %w", err)
+		return fmt.Errorf("in column %d, of gold tags: %w", b.goldColumn+1, err)
+	}
+	predicted, err := b.tags.read(cellAt(cells, b.tag))
+	if err != nil {
+		return fmt.Errorf("in column %d, of predicted tags: %w", b.tag+1, err)
 	}
 	if predicted == Unlabelled && gold != Unlabelled {
-		return errors.New("the word has no prediction; put O or an entity's tag in the last column")
+		return fmt.Errorf("the word has no prediction; put O or an entity's tag in column %d", b.tag+1)
 	}
-	p.gold, p.predicted = append(p.gold, gold), append(p.predicted, predicted)
+	b.gold, b.predicted = append(b.gold, gold), append(b.predicted, predicted)
 	return nil
 }
 
-func (p *predictionParser) endSentence() {
-	if p.faulty {
-		p.drop()
-	} else if len(p.gold) > 0 && p.admit() {
-		p.all.Gold = append(p.all.Gold, p.arena.clone(p.gold))
-		p.all.Predicted = append(p.all.Predicted, p.arena.clone(p.predicted))
+func (b *predictionBuilder) finish([]string) error {
+	if b.admit() {
+		b.all.Gold = append(b.all.Gold, b.arena.clone(b.gold))
+		b.all.Predicted = append(b.all.Predicted, b.arena.clone(b.predicted))
 	}
-	p.gold, p.predicted, p.faulty = p.gold[:0], p.predicted[:0], false
+	return nil
 }
+
+func (b *predictionBuilder) reset() { b.gold, b.predicted = b.gold[:0], b.predicted[:0] }

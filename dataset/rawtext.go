@@ -12,16 +12,11 @@ func (r *reader) parseRawText(t *text) error {
 
 func (r *reader) emitText(running string, place ParseError) error {
 	sentences, err := FromText(running)
+	if err == nil {
+		err = checkLengths(sentences)
+	}
 	if err != nil {
-		return err
+		return r.fault(place, err)
 	}
-	for _, s := range sentences {
-		if len(s.Words) > MaxSentenceWords {
-			return r.fault(place, errLongSentence)
-		}
-		if err := r.emit(s); err != nil {
-			return err
-		}
-	}
-	return nil
+	return r.emitAll(sentences)
 }

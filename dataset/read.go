@@ -24,8 +24,9 @@ func ReadFS(fsys fs.FS, opts ReadOptions, paths ...string) ([]Sentence, error) {
 }
 
 // Stream is [Read] a sentence at a time, in memory that does not grow with the
-// corpus. An error is the last thing it yields. No sentence follows a broken
-// line, but the rest is still read, to count such lines.
+// corpus, but for a digest of each doccano task. An error is the last thing it
+// yields. No sentence follows a broken line, but the rest is still read, to
+// count such lines.
 func Stream(r io.Reader, name string, opts ReadOptions) iter.Seq2[Sentence, error] {
 	return stream(opts, []string{name}, readerOf(r))
 }

@@ -6,11 +6,13 @@ import (
 	"slices"
 
 	"golang.org/x/text/encoding"
+
+	"persner/internal/textfile"
 )
 
 // A reader is the state of one pass over a corpus. Bytes flow through
 //
-//	files.go → archive.go → text.go → columns.go, rawtext.go or json.go
+//	files.go → archive.go → text.go → rows.go, rawtext.go or json.go
 //
 // and those parsers hand each sentence to emit and each fault to fault.
 type reader struct {
@@ -29,8 +31,8 @@ type reader struct {
 	seen, kept int
 	// unannotated counts the sentences of tasks that nobody annotated.
 	unannotated int
-	// doccanoTasks holds the tags of the tasks in the archive being read.
-	doccanoTasks map[string][]string
+	// doccanoTasks maps digests of the path's tasks to those of their tags.
+	doccanoTasks map[digest]digest
 	stopped      bool
 }
 
@@ -47,7 +49,7 @@ func newReader(opts ReadOptions, parse func(*reader, *text) error) (*reader, err
 		return nil, fmt.Errorf("%w: give two different columns for words and tags, counted from 1", ErrColumns)
 	}
 	var err error
-	if r.encoding, err = encodingNamed(opts.Encoding); err != nil {
+	if r.encoding, err = textfile.Encoding(opts.Encoding); err != nil {
 		return nil, err
 	}
 	for _, name := range opts.Unmarked {
@@ -64,7 +66,7 @@ func (r *reader) readAll(paths []string, read func(r *reader, path string) error
 		return fmt.Errorf("%w: name a file, a folder or an archive", ErrEmpty)
 	}
 	for _, path := range paths {
-		r.seen, r.unannotated = 0, 0
+		r.seen, r.unannotated, r.doccanoTasks = 0, 0, map[digest]digest{}
 		if err := read(r, path); err != nil {
 			return err
 		}
@@ -96,12 +98,13 @@ func (r *reader) parseCorpus(t *text) error {
 
 // emit passes on a sentence whose tags come from r.tags, in any scheme.
 func (r *reader) emit(s Sentence) error {
-	if hasLabel(s.Tags) {
+	switch {
+	case hasLabel(s.Tags):
 		r.spans = AppendSpans(r.spans[:0], s.Tags)
 		IOB2.respell(s.Tags, r.spans, r.tags.join)
-	} else if r.opts.Pool {
+	case r.opts.Pool:
 		s.Tags = nil
-	} else {
+	default:
 		s.Tags = s.tagsOrUnlabelled()
 	}
 	for _, name := range r.opts.Unmarked {
@@ -111,6 +114,15 @@ func (r *reader) emit(s Sentence) error {
 	}
 	if r.stopped = r.admit() && !r.yield(s); r.stopped {
 		return errStopped
+	}
+	return nil
+}
+
+func (r *reader) emitAll(sentences []Sentence) error {
+	for _, s := range sentences {
+		if err := r.emit(s); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -102,6 +102,9 @@ func (s Sentence) validate() error {
 	if len(s.Words) == 0 {
 		return errors.New("it has no words")
 	}
+	if len(s.Words) > MaxSentenceWords {
+		return errLongSentence
+	}
 	for _, word := range s.Words {
 		if !utf8.ValidString(word) {
 			return fmt.Errorf("the word %s is not UTF-8", quote(word))

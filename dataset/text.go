@@ -4,30 +4,13 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-)
 
-func encodingNamed(name string) (encoding.Encoding, error) {
-	if name == "" {
-		return encoding.Nop, nil
-	}
-	named, err := htmlindex.Get(name)
-	if err != nil || named == encoding.Replacement {
-		return nil, fmt.Errorf("unknown encoding %s; use a name such as windows-1256, iso-8859-6 or utf-16le", quote(name))
-	}
-	if named == unicode.UTF8 {
-		return encoding.Nop, nil // its decoder would hide bad bytes
-	}
-	return named, nil
-}
+	"persner/internal/textfile"
+)
 
 // A text is one decoded file. It makes one string of each block that it reads,
 // and lines, and so words, are substrings of those.
@@ -43,8 +26,7 @@ type text struct {
 }
 
 func newText(in io.Reader, name string, fallback encoding.Encoding) *text {
-	decoded := transform.NewReader(in, unicode.BOMOverride(fallback.NewDecoder()))
-	t := &text{name: name, in: bufio.NewReader(decoded)}
+	t := &text{name: name, in: bufio.NewReader(textfile.Decode(in, fallback))}
 	t.blocks = bufio.NewScanner(t.in)
 	t.blocks.Buffer(nil, MaxLineBytes)
 	t.blocks.Split(newBlockSplitter())
@@ -127,8 +109,8 @@ func (t *text) scan() (string, bool) {
 	}
 	t.block = rest
 	t.scanned++
-	if !t.checked && !isText(line) {
-		t.err = &ParseError{File: t.name, Line: t.scanned, Err: errNotText}
+	if !t.checked && !textfile.IsText(line) {
+		t.err = &ParseError{File: t.name, Line: t.scanned, Err: textfile.ErrNotText}
 		return "", false
 	}
 	return line, true
@@ -146,13 +128,8 @@ func (t *text) readBlock() bool {
 		return false
 	}
 	t.block = t.blocks.Text()
-	t.checked = isText(t.block)
+	t.checked = textfile.IsText(t.block)
 	return true
 }
-
-var errNotText = fmt.Errorf("%w; save the file as UTF-8, or name its encoding, such as windows-1256 or utf-16le", ErrEncoding)
-
-// isText counts NUL as a fault, since UTF-16 without its mark is full of them.
-func isText(s string) bool { return utf8.ValidString(s) && strings.IndexByte(s, 0) < 0 }
 
 func isBlank(line string) bool { return trimInvisible(line) == "" }

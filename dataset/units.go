@@ -1,10 +1,12 @@
 package dataset
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"math"
+	"strings"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 )
@@ -55,7 +57,7 @@ type ruler struct {
 }
 
 func (u unit) ruler(text string) ruler {
-	bytes := make([]int32, 0, len(text)/2+1)
+	bytes := make([]int32, 0, utf8.RuneCountInString(text)+1)
 	for at, r := range text {
 		bytes = append(bytes, int32(at))
 		if u.width(r) == 2 {
@@ -66,10 +68,13 @@ func (u unit) ruler(text string) ruler {
 }
 
 func (r ruler) measure(start, end gjson.Result) (Offset, error) {
+	if start.Type != gjson.Number || end.Type != gjson.Number {
+		return Offset{}, errors.New("an offset is missing or is not a number")
+	}
 	from, to, ok := readRange(start, end, len(r.bytes)-1)
 	if !ok || r.bytes[from] < 0 || r.bytes[to] < 0 {
 		return Offset{}, fmt.Errorf("the offsets %.40s and %.40s do not mark whole characters in a text of %d %s",
-			printable(cmp.Or(start.Raw, "null")), printable(cmp.Or(end.Raw, "null")), len(r.bytes)-1, r.unit)
+			start.Raw, end.Raw, len(r.bytes)-1, r.unit)
 	}
 	return Offset{int(r.bytes[from]), int(r.bytes[to])}, nil
 }
@@ -86,7 +91,7 @@ func readRange(start, end gjson.Result, limit int) (from, to int, ok bool) {
 // readOffsets reads the places of words, which persner writes in code points.
 func readOffsets(list gjson.Result, text string) ([]Offset, error) {
 	ruler := codePoints.ruler(text)
-	var offsets []Offset
+	offsets := make([]Offset, 0, min(strings.Count(list.Raw, "["), len(text)))
 	for _, pair := range list.ForEach {
 		offset, err := ruler.measure(pair.Get("0"), pair.Get("1"))
 		if err != nil {

@@ -41,12 +41,23 @@ func WriteColumns(w io.Writer, scheme Scheme, sentences []Sentence) error {
 			return inSentence(i, err)
 		}
 	}
-	out := bufio.NewWriter(w)
-	for _, s := range sentences {
+	return writeEach(w, sentences, func(text []byte, _ int, s Sentence) []byte {
 		if len(s.Unmarked) > 0 {
-			out.WriteString(unmarkedComment + strings.Join(s.Unmarked, ", ") + "\n")
+			text = append(text, unmarkedComment+strings.Join(s.Unmarked, ", ")+"\n"...)
 		}
-		writeRows(out, s.Words, scheme.Convert(s.tagsOrUnlabelled()))
+		return appendRows(text, s.Words, scheme.Convert(s.tagsOrUnlabelled()))
+	})
+}
+
+// writeEach writes what spell appends for each sentence.
+func writeEach(w io.Writer, sentences []Sentence, spell func(text []byte, i int, s Sentence) []byte) error {
+	out := bufio.NewWriter(w)
+	var text []byte
+	for i, s := range sentences {
+		text = spell(text[:0], i, s)
+		if _, err := out.Write(text); err != nil {
+			return err
+		}
 	}
 	return out.Flush()
 }
@@ -61,17 +72,15 @@ func (s Sentence) validateColumns() error {
 	return s.validate()
 }
 
-// writeRows writes one sentence. A failure shows when out is flushed.
-func writeRows(out *bufio.Writer, words []string, columns ...[]string) {
+func appendRows(text []byte, words []string, columns ...[]string) []byte {
 	for i, word := range words {
-		out.WriteString(word)
+		text = append(text, word...)
 		for _, tags := range columns {
-			out.WriteByte('\t')
-			out.WriteString(tags[i])
+			text = append(append(text, '\t'), tags[i]...)
 		}
-		out.WriteByte('\n')
+		text = append(text, '\n')
 	}
-	out.WriteByte('\n')
+	return append(text, '\n')
 }
 
 // write offers the tags as a model's guesses if predicted is set.
@@ -108,11 +117,10 @@ func writeRecords(w io.Writer, sentences []Sentence, toRecord func(Sentence) any
 	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
 	if array {
-		out.WriteString("[\n")
+		line.WriteString("[\n")
 	}
 	for i, s := range sentences {
 		s.Tags = IOB2.Convert(s.Tags)
-		line.Reset()
 		if err := encoder.Encode(toRecord(s)); err != nil {
 			return err
 		}
@@ -125,7 +133,10 @@ func writeRecords(w io.Writer, sentences []Sentence, toRecord func(Sentence) any
 		}
 	}
 	if array {
-		out.WriteString("]\n")
+		line.WriteString("]\n")
+	}
+	if _, err := line.WriteTo(out); err != nil {
+		return err
 	}
 	return out.Flush()
 }

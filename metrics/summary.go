@@ -46,7 +46,7 @@ func Summarize(reports ...*Report) (*Summary, error) {
 	var names []string
 	tagF1, phraseF1 := map[string][]float64{}, map[string][]float64{}
 	for i, report := range reports {
-		if a, b := report.Options, reports[0].Options; a.Strict != b.Strict || a.IncludeOutside != b.IncludeOutside {
+		if a, b := report.Options, reports[0].Options; a.Strict != b.Strict || a.IncludeOutside != b.IncludeOutside || !slices.Equal(a.Types, b.Types) {
 			return nil, fmt.Errorf("reports 1 and %d were scored with different options, so they have no mean", i+1)
 		}
 		word = append(word, report.Word.F1)

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"text/tabwriter"
+
+	"persner/internal/terminal"
 )
 
 // WriteTable writes the scores of words and of phrases as aligned text.
@@ -94,7 +96,7 @@ func (t table) write(w io.Writer, caption string) error {
 	nameWidth := 0
 	for _, row := range t {
 		for i, cell := range row {
-			row[i] = escape(cell)
+			row[i] = terminal.Text(cell)
 		}
 		if len(row) > 0 {
 			nameWidth = max(nameWidth, len([]rune(row[0])))
@@ -119,17 +121,6 @@ func (t table) write(w io.Writer, caption string) error {
 	}
 	_, err := io.WriteString(w, text.String())
 	return err
-}
-
-// escape spells out whatever in a name could steer a terminal. It keeps ZWNJ,
-// which Persian names need.
-func escape(name string) string {
-	parts := strings.Split(name, "\u200c")
-	for i, part := range parts {
-		quoted := strconv.Quote(part)
-		parts[i] = quoted[1 : len(quoted)-1]
-	}
-	return strings.Join(parts, "\u200c")
 }
 
 func decimal(x float64) string { return strconv.FormatFloat(x, 'f', 2, 64) }
