@@ -65,9 +65,7 @@ def encode(tokenizer: Tokenizer, words: list[str]) -> list[list[int]]:
     tokenizer.no_padding()
     tokenizer.no_truncation()
     tokenizer.encode_special_tokens = True  # a typed "[SEP]" is plain text
-    encodings = tokenizer.encode_batch(
-        [[word] for word in words], is_pretokenized=True, add_special_tokens=False
-    )
+    encodings = tokenizer.encode_batch([[word] for word in words], is_pretokenized=True, add_special_tokens=False)
     return [encoding.ids for encoding in encodings]
 
 
@@ -185,14 +183,10 @@ def main() -> None:
     data: Path = args.data
 
     inputs = json.loads((FIXTURES / "inputs.json").read_bytes())
-    points = (
-        c for first, last in inputs["code_points"] for c in range(first, last + 1)
-    )
+    points = (c for first, last in inputs["code_points"] for c in range(first, last + 1))
     sets: dict[str, list[str]] = {
         "awkward": inputs["awkward"],
-        "triples": [
-            "".join(t) for t in itertools.product(inputs["alphabet"], repeat=3)
-        ],
+        "triples": ["".join(t) for t in itertools.product(inputs["alphabet"], repeat=3)],
         "code_points": [f"a{chr(c)}a" for c in points],
         "arman": distinct_words(list(data.glob("arman/test_fold?.txt")), " "),
         "peyma": distinct_words(list(data.glob("peyma/fold?/*.txt")), "\t"),

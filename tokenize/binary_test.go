@@ -72,7 +72,7 @@ func exerciseAll(t *testing.T, subwords *tokenize.Subwords, err error) {
 func TestAlteredDataIsSafe(t *testing.T) {
 	eachTinyCheckpoint(t, func(t *testing.T, _ string, subwords *tokenize.Subwords) {
 		data := marshal(t, subwords)
-		for i := 0; i < len(data); i += 1 + i/150 { // densest in the header
+		for i := 0; i < len(data); i += 1 + i/30 { // densest in the header
 			altered := bytes.Clone(data)
 			altered[i] ^= 1 << (i % 8)
 			loaded, err := tokenize.UnmarshalSubwords(altered)

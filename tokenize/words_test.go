@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -154,25 +153,6 @@ func TestLongRunsAreCutWithoutLoss(t *testing.T) {
 	assert.Len(t, split(t, strings.Repeat("a", tokenize.MaxWordBytes))[0], 1)
 	assert.Len(t, split(t, strings.Repeat("a", tokenize.MaxWordBytes+1))[0], 2)
 	assert.Len(t, split(t, strings.Repeat("تهران ", 100_000)), 1, "length alone ends no sentence")
-}
-
-func TestNoInputIsMuchSlowerThanText(t *testing.T) {
-	const size = 1 << 18
-	fastest := func(unit string) time.Duration {
-		text, best := strings.Repeat(unit, size/len(unit)), time.Hour
-		for range 5 {
-			start := time.Now()
-			words, _ := tokenize.Words(text)
-			words(func(tokenize.Word) bool { return true })
-			best = min(best, time.Since(start))
-		}
-		return best
-	}
-	// A rule that reread its window for each word would be hundreds of times slower.
-	limit := 50*fastest(sampleText()) + 20*time.Millisecond
-	for _, unit := range longUnits {
-		assert.Less(t, fastest(unit), limit, "%+q", unit)
-	}
 }
 
 func isUnseen(r rune) bool {

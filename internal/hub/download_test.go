@@ -176,8 +176,9 @@ func TestConcurrentRunsDownloadOnce(t *testing.T) {
 		for range 2 {
 			group.Go(func() {
 				got, err := content(t.Context(), repo, weights)
-				assert.NoError(t, err)
-				assert.Equal(t, files[weights], got)
+				if assert.NoError(t, err) {
+					assert.Equal(t, files[weights], got)
+				}
 			})
 		}
 	}
