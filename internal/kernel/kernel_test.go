@@ -103,6 +103,18 @@ func TestEverySetEqualsPortableAtEveryLength(t *testing.T) {
 			}
 			return slices.Concat(weight, mean, square)
 		},
+		"CrossAdd": func(a *arena, n int) []float32 {
+			dst, row := a.floats(n), a.floats(n)
+			CrossAdd(dst, row, a.floats(n), 0.3)
+			return slices.Concat(dst, row)
+		},
+		"AdaGradPair": func(a *arena, n int) []float32 {
+			x, y, xSquares, ySquares := a.floats(n), a.floats(n), a.floats(n), a.floats(n)
+			Affine(xSquares, xSquares, 0.01, 1)
+			Affine(ySquares, ySquares, 0.01, 2)
+			AdaGradPair(x, y, xSquares, ySquares, -0.1)
+			return slices.Concat(x, y, xSquares, ySquares)
+		},
 		"SumRows": func(a *arena, n int) []float32 {
 			x := a.floats(Aligned(n))
 			SumRows(x, a.floats(5*len(x)), []int32{4, 0, 2, 4}[:n%5])

@@ -53,6 +53,12 @@ func adamWHalvesAVX512(weight, mean, square *float32, grad, rounded *uint16, n i
 func sumRowsAVX512(dst, table *float32, rows *int32, count, stride int)
 
 //go:noescape
+func crossAddAVX512(dst, row, x *float32, n int, scale float32)
+
+//go:noescape
+func adaGradPairAVX512(x, y, xSquares, ySquares *float32, n int, scale float32)
+
+//go:noescape
 func floatTile1x1AVX512(c, a, b, ahead, start *float32, cStride, aStride, bStride, steps int)
 
 //go:noescape
@@ -218,6 +224,8 @@ var setAVX512 = instructionSet{
 		adamW:       adamWAVX512,
 		adamWHalves: adamWHalvesAVX512,
 		sumRows:     sumRowsAVX512,
+		crossAdd:    crossAddAVX512,
+		adaGradPair: adaGradPairAVX512,
 	},
 	floatTiles: [][]floatTile{
 		{floatTile1x1AVX512, floatTile1x2AVX512, floatTile1x3AVX512, floatTile1x4AVX512},
@@ -284,6 +292,12 @@ func adamWHalvesAVX2(weight, mean, square *float32, grad, rounded *uint16, n int
 
 //go:noescape
 func sumRowsAVX2(dst, table *float32, rows *int32, count, stride int)
+
+//go:noescape
+func crossAddAVX2(dst, row, x *float32, n int, scale float32)
+
+//go:noescape
+func adaGradPairAVX2(x, y, xSquares, ySquares *float32, n int, scale float32)
 
 //go:noescape
 func floatTile1x1AVX2(c, a, b, ahead, start *float32, cStride, aStride, bStride, steps int)
@@ -367,6 +381,8 @@ var setAVX2 = instructionSet{
 		adamW:       adamWAVX2,
 		adamWHalves: adamWHalvesAVX2,
 		sumRows:     sumRowsAVX2,
+		crossAdd:    crossAddAVX2,
+		adaGradPair: adaGradPairAVX2,
 	},
 	floatTiles: [][]floatTile{
 		{floatTile1x1AVX2, floatTile1x2AVX2},

@@ -2769,6 +2769,204 @@ done1:
 	VZEROUPPER
 	RET
 
+// func crossAddAVX512(dst *float32, row *float32, x *float32, n int, scale float32)
+// Requires: AVX, AVX512F
+TEXT ·crossAddAVX512(SB), NOSPLIT, $0-36
+	MOVQ         dst+0(FP), AX
+	MOVQ         row+8(FP), CX
+	MOVQ         x+16(FP), DX
+	VBROADCASTSS scale+32(FP), Z0
+	MOVQ         n+24(FP), BX
+	CMPQ         BX, $0x00000040
+	JL           done1
+
+again1:
+	VMOVUPS     (AX), Z1
+	VMOVUPS     (CX), Z2
+	VFMADD231PS Z2, Z0, Z1
+	VMOVUPS     (DX), Z3
+	VFMADD231PS Z3, Z0, Z2
+	VMOVUPS     Z1, (AX)
+	VMOVUPS     Z2, (CX)
+	VMOVUPS     64(AX), Z1
+	VMOVUPS     64(CX), Z2
+	VFMADD231PS Z2, Z0, Z1
+	VMOVUPS     64(DX), Z3
+	VFMADD231PS Z3, Z0, Z2
+	VMOVUPS     Z1, 64(AX)
+	VMOVUPS     Z2, 64(CX)
+	VMOVUPS     128(AX), Z1
+	VMOVUPS     128(CX), Z2
+	VFMADD231PS Z2, Z0, Z1
+	VMOVUPS     128(DX), Z3
+	VFMADD231PS Z3, Z0, Z2
+	VMOVUPS     Z1, 128(AX)
+	VMOVUPS     Z2, 128(CX)
+	VMOVUPS     192(AX), Z1
+	VMOVUPS     192(CX), Z2
+	VFMADD231PS Z2, Z0, Z1
+	VMOVUPS     192(DX), Z3
+	VFMADD231PS Z3, Z0, Z2
+	VMOVUPS     Z1, 192(AX)
+	VMOVUPS     Z2, 192(CX)
+	ADDQ        $0x00000100, AX
+	ADDQ        $0x00000100, CX
+	ADDQ        $0x00000100, DX
+	SUBQ        $0x00000040, BX
+	CMPQ        BX, $0x00000040
+	JGE         again1
+
+done1:
+	CMPQ BX, $0x00000010
+	JL   done2
+
+again2:
+	VMOVUPS     (AX), Z1
+	VMOVUPS     (CX), Z2
+	VFMADD231PS Z2, Z0, Z1
+	VMOVUPS     (DX), Z3
+	VFMADD231PS Z3, Z0, Z2
+	VMOVUPS     Z1, (AX)
+	VMOVUPS     Z2, (CX)
+	ADDQ        $0x00000040, AX
+	ADDQ        $0x00000040, CX
+	ADDQ        $0x00000040, DX
+	SUBQ        $0x00000010, BX
+	CMPQ        BX, $0x00000010
+	JGE         again2
+
+done2:
+	VZEROUPPER
+	RET
+
+// func adaGradPairAVX512(x *float32, y *float32, xSquares *float32, ySquares *float32, n int, scale float32)
+// Requires: AVX, AVX512F
+TEXT ·adaGradPairAVX512(SB), NOSPLIT, $0-44
+	MOVQ         x+0(FP), AX
+	MOVQ         y+8(FP), CX
+	VBROADCASTSS scale+40(FP), Z0
+	MOVQ         xSquares+16(FP), DX
+	MOVQ         ySquares+24(FP), BX
+	MOVQ         n+32(FP), SI
+	CMPQ         SI, $0x00000040
+	JL           done1
+
+again1:
+	VMOVUPS     (AX), Z1
+	VMOVUPS     (CX), Z2
+	VMULPS      Z0, Z2, Z3
+	VMOVUPS     (DX), Z4
+	VSQRTPS     Z4, Z5
+	VDIVPS      Z5, Z3, Z5
+	VADDPS      Z5, Z1, Z5
+	VMOVUPS     Z5, (AX)
+	VFMADD231PS Z3, Z3, Z4
+	VMOVUPS     Z4, (DX)
+	VMULPS      Z0, Z1, Z1
+	VMOVUPS     (BX), Z3
+	VSQRTPS     Z3, Z4
+	VDIVPS      Z4, Z1, Z4
+	VADDPS      Z4, Z2, Z2
+	VMOVUPS     Z2, (CX)
+	VFMADD231PS Z1, Z1, Z3
+	VMOVUPS     Z3, (BX)
+	VMOVUPS     64(AX), Z1
+	VMOVUPS     64(CX), Z2
+	VMULPS      Z0, Z2, Z3
+	VMOVUPS     64(DX), Z4
+	VSQRTPS     Z4, Z5
+	VDIVPS      Z5, Z3, Z5
+	VADDPS      Z5, Z1, Z5
+	VMOVUPS     Z5, 64(AX)
+	VFMADD231PS Z3, Z3, Z4
+	VMOVUPS     Z4, 64(DX)
+	VMULPS      Z0, Z1, Z1
+	VMOVUPS     64(BX), Z3
+	VSQRTPS     Z3, Z4
+	VDIVPS      Z4, Z1, Z4
+	VADDPS      Z4, Z2, Z2
+	VMOVUPS     Z2, 64(CX)
+	VFMADD231PS Z1, Z1, Z3
+	VMOVUPS     Z3, 64(BX)
+	VMOVUPS     128(AX), Z1
+	VMOVUPS     128(CX), Z2
+	VMULPS      Z0, Z2, Z3
+	VMOVUPS     128(DX), Z4
+	VSQRTPS     Z4, Z5
+	VDIVPS      Z5, Z3, Z5
+	VADDPS      Z5, Z1, Z5
+	VMOVUPS     Z5, 128(AX)
+	VFMADD231PS Z3, Z3, Z4
+	VMOVUPS     Z4, 128(DX)
+	VMULPS      Z0, Z1, Z1
+	VMOVUPS     128(BX), Z3
+	VSQRTPS     Z3, Z4
+	VDIVPS      Z4, Z1, Z4
+	VADDPS      Z4, Z2, Z2
+	VMOVUPS     Z2, 128(CX)
+	VFMADD231PS Z1, Z1, Z3
+	VMOVUPS     Z3, 128(BX)
+	VMOVUPS     192(AX), Z1
+	VMOVUPS     192(CX), Z2
+	VMULPS      Z0, Z2, Z3
+	VMOVUPS     192(DX), Z4
+	VSQRTPS     Z4, Z5
+	VDIVPS      Z5, Z3, Z5
+	VADDPS      Z5, Z1, Z5
+	VMOVUPS     Z5, 192(AX)
+	VFMADD231PS Z3, Z3, Z4
+	VMOVUPS     Z4, 192(DX)
+	VMULPS      Z0, Z1, Z1
+	VMOVUPS     192(BX), Z3
+	VSQRTPS     Z3, Z4
+	VDIVPS      Z4, Z1, Z4
+	VADDPS      Z4, Z2, Z2
+	VMOVUPS     Z2, 192(CX)
+	VFMADD231PS Z1, Z1, Z3
+	VMOVUPS     Z3, 192(BX)
+	ADDQ        $0x00000100, AX
+	ADDQ        $0x00000100, CX
+	ADDQ        $0x00000100, DX
+	ADDQ        $0x00000100, BX
+	SUBQ        $0x00000040, SI
+	CMPQ        SI, $0x00000040
+	JGE         again1
+
+done1:
+	CMPQ SI, $0x00000010
+	JL   done2
+
+again2:
+	VMOVUPS     (AX), Z1
+	VMOVUPS     (CX), Z2
+	VMULPS      Z0, Z2, Z3
+	VMOVUPS     (DX), Z4
+	VSQRTPS     Z4, Z5
+	VDIVPS      Z5, Z3, Z5
+	VADDPS      Z5, Z1, Z5
+	VMOVUPS     Z5, (AX)
+	VFMADD231PS Z3, Z3, Z4
+	VMOVUPS     Z4, (DX)
+	VMULPS      Z0, Z1, Z1
+	VMOVUPS     (BX), Z3
+	VSQRTPS     Z3, Z4
+	VDIVPS      Z4, Z1, Z4
+	VADDPS      Z4, Z2, Z2
+	VMOVUPS     Z2, (CX)
+	VFMADD231PS Z1, Z1, Z3
+	VMOVUPS     Z3, (BX)
+	ADDQ        $0x00000040, AX
+	ADDQ        $0x00000040, CX
+	ADDQ        $0x00000040, DX
+	ADDQ        $0x00000040, BX
+	SUBQ        $0x00000010, SI
+	CMPQ        SI, $0x00000010
+	JGE         again2
+
+done2:
+	VZEROUPPER
+	RET
+
 // func floatTile1x1AVX512(c *float32, a *float32, b *float32, ahead *float32, start *float32, cStride int, aStride int, bStride int, steps int)
 // Requires: AVX, AVX512F, MMX+
 TEXT ·floatTile1x1AVX512(SB), NOSPLIT, $0-72
@@ -15050,6 +15248,204 @@ again1:
 done1:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
+	VZEROUPPER
+	RET
+
+// func crossAddAVX2(dst *float32, row *float32, x *float32, n int, scale float32)
+// Requires: AVX, FMA3
+TEXT ·crossAddAVX2(SB), NOSPLIT, $0-36
+	MOVQ         dst+0(FP), AX
+	MOVQ         row+8(FP), CX
+	MOVQ         x+16(FP), DX
+	VBROADCASTSS scale+32(FP), Y0
+	MOVQ         n+24(FP), BX
+	CMPQ         BX, $0x00000020
+	JL           done1
+
+again1:
+	VMOVUPS     (AX), Y1
+	VMOVUPS     (CX), Y2
+	VFMADD231PS Y2, Y0, Y1
+	VMOVUPS     (DX), Y3
+	VFMADD231PS Y3, Y0, Y2
+	VMOVUPS     Y1, (AX)
+	VMOVUPS     Y2, (CX)
+	VMOVUPS     32(AX), Y1
+	VMOVUPS     32(CX), Y2
+	VFMADD231PS Y2, Y0, Y1
+	VMOVUPS     32(DX), Y3
+	VFMADD231PS Y3, Y0, Y2
+	VMOVUPS     Y1, 32(AX)
+	VMOVUPS     Y2, 32(CX)
+	VMOVUPS     64(AX), Y1
+	VMOVUPS     64(CX), Y2
+	VFMADD231PS Y2, Y0, Y1
+	VMOVUPS     64(DX), Y3
+	VFMADD231PS Y3, Y0, Y2
+	VMOVUPS     Y1, 64(AX)
+	VMOVUPS     Y2, 64(CX)
+	VMOVUPS     96(AX), Y1
+	VMOVUPS     96(CX), Y2
+	VFMADD231PS Y2, Y0, Y1
+	VMOVUPS     96(DX), Y3
+	VFMADD231PS Y3, Y0, Y2
+	VMOVUPS     Y1, 96(AX)
+	VMOVUPS     Y2, 96(CX)
+	ADDQ        $0x00000080, AX
+	ADDQ        $0x00000080, CX
+	ADDQ        $0x00000080, DX
+	SUBQ        $0x00000020, BX
+	CMPQ        BX, $0x00000020
+	JGE         again1
+
+done1:
+	CMPQ BX, $0x00000008
+	JL   done2
+
+again2:
+	VMOVUPS     (AX), Y1
+	VMOVUPS     (CX), Y2
+	VFMADD231PS Y2, Y0, Y1
+	VMOVUPS     (DX), Y3
+	VFMADD231PS Y3, Y0, Y2
+	VMOVUPS     Y1, (AX)
+	VMOVUPS     Y2, (CX)
+	ADDQ        $0x00000020, AX
+	ADDQ        $0x00000020, CX
+	ADDQ        $0x00000020, DX
+	SUBQ        $0x00000008, BX
+	CMPQ        BX, $0x00000008
+	JGE         again2
+
+done2:
+	VZEROUPPER
+	RET
+
+// func adaGradPairAVX2(x *float32, y *float32, xSquares *float32, ySquares *float32, n int, scale float32)
+// Requires: AVX, FMA3
+TEXT ·adaGradPairAVX2(SB), NOSPLIT, $0-44
+	MOVQ         x+0(FP), AX
+	MOVQ         y+8(FP), CX
+	VBROADCASTSS scale+40(FP), Y0
+	MOVQ         xSquares+16(FP), DX
+	MOVQ         ySquares+24(FP), BX
+	MOVQ         n+32(FP), SI
+	CMPQ         SI, $0x00000020
+	JL           done1
+
+again1:
+	VMOVUPS     (AX), Y1
+	VMOVUPS     (CX), Y2
+	VMULPS      Y0, Y2, Y3
+	VMOVUPS     (DX), Y4
+	VSQRTPS     Y4, Y5
+	VDIVPS      Y5, Y3, Y5
+	VADDPS      Y5, Y1, Y5
+	VMOVUPS     Y5, (AX)
+	VFMADD231PS Y3, Y3, Y4
+	VMOVUPS     Y4, (DX)
+	VMULPS      Y0, Y1, Y1
+	VMOVUPS     (BX), Y3
+	VSQRTPS     Y3, Y4
+	VDIVPS      Y4, Y1, Y4
+	VADDPS      Y4, Y2, Y2
+	VMOVUPS     Y2, (CX)
+	VFMADD231PS Y1, Y1, Y3
+	VMOVUPS     Y3, (BX)
+	VMOVUPS     32(AX), Y1
+	VMOVUPS     32(CX), Y2
+	VMULPS      Y0, Y2, Y3
+	VMOVUPS     32(DX), Y4
+	VSQRTPS     Y4, Y5
+	VDIVPS      Y5, Y3, Y5
+	VADDPS      Y5, Y1, Y5
+	VMOVUPS     Y5, 32(AX)
+	VFMADD231PS Y3, Y3, Y4
+	VMOVUPS     Y4, 32(DX)
+	VMULPS      Y0, Y1, Y1
+	VMOVUPS     32(BX), Y3
+	VSQRTPS     Y3, Y4
+	VDIVPS      Y4, Y1, Y4
+	VADDPS      Y4, Y2, Y2
+	VMOVUPS     Y2, 32(CX)
+	VFMADD231PS Y1, Y1, Y3
+	VMOVUPS     Y3, 32(BX)
+	VMOVUPS     64(AX), Y1
+	VMOVUPS     64(CX), Y2
+	VMULPS      Y0, Y2, Y3
+	VMOVUPS     64(DX), Y4
+	VSQRTPS     Y4, Y5
+	VDIVPS      Y5, Y3, Y5
+	VADDPS      Y5, Y1, Y5
+	VMOVUPS     Y5, 64(AX)
+	VFMADD231PS Y3, Y3, Y4
+	VMOVUPS     Y4, 64(DX)
+	VMULPS      Y0, Y1, Y1
+	VMOVUPS     64(BX), Y3
+	VSQRTPS     Y3, Y4
+	VDIVPS      Y4, Y1, Y4
+	VADDPS      Y4, Y2, Y2
+	VMOVUPS     Y2, 64(CX)
+	VFMADD231PS Y1, Y1, Y3
+	VMOVUPS     Y3, 64(BX)
+	VMOVUPS     96(AX), Y1
+	VMOVUPS     96(CX), Y2
+	VMULPS      Y0, Y2, Y3
+	VMOVUPS     96(DX), Y4
+	VSQRTPS     Y4, Y5
+	VDIVPS      Y5, Y3, Y5
+	VADDPS      Y5, Y1, Y5
+	VMOVUPS     Y5, 96(AX)
+	VFMADD231PS Y3, Y3, Y4
+	VMOVUPS     Y4, 96(DX)
+	VMULPS      Y0, Y1, Y1
+	VMOVUPS     96(BX), Y3
+	VSQRTPS     Y3, Y4
+	VDIVPS      Y4, Y1, Y4
+	VADDPS      Y4, Y2, Y2
+	VMOVUPS     Y2, 96(CX)
+	VFMADD231PS Y1, Y1, Y3
+	VMOVUPS     Y3, 96(BX)
+	ADDQ        $0x00000080, AX
+	ADDQ        $0x00000080, CX
+	ADDQ        $0x00000080, DX
+	ADDQ        $0x00000080, BX
+	SUBQ        $0x00000020, SI
+	CMPQ        SI, $0x00000020
+	JGE         again1
+
+done1:
+	CMPQ SI, $0x00000008
+	JL   done2
+
+again2:
+	VMOVUPS     (AX), Y1
+	VMOVUPS     (CX), Y2
+	VMULPS      Y0, Y2, Y3
+	VMOVUPS     (DX), Y4
+	VSQRTPS     Y4, Y5
+	VDIVPS      Y5, Y3, Y5
+	VADDPS      Y5, Y1, Y5
+	VMOVUPS     Y5, (AX)
+	VFMADD231PS Y3, Y3, Y4
+	VMOVUPS     Y4, (DX)
+	VMULPS      Y0, Y1, Y1
+	VMOVUPS     (BX), Y3
+	VSQRTPS     Y3, Y4
+	VDIVPS      Y4, Y1, Y4
+	VADDPS      Y4, Y2, Y2
+	VMOVUPS     Y2, (CX)
+	VFMADD231PS Y1, Y1, Y3
+	VMOVUPS     Y3, (BX)
+	ADDQ        $0x00000020, AX
+	ADDQ        $0x00000020, CX
+	ADDQ        $0x00000020, DX
+	ADDQ        $0x00000020, BX
+	SUBQ        $0x00000008, SI
+	CMPQ        SI, $0x00000008
+	JGE         again2
+
+done2:
 	VZEROUPPER
 	RET
 

@@ -53,6 +53,12 @@ func adamWHalvesNEON(weight, mean, square *float32, grad, rounded *uint16, n int
 func sumRowsNEON(dst, table *float32, rows *int32, count, stride int)
 
 //go:noescape
+func crossAddNEON(dst, row, x *float32, n int, scale float32)
+
+//go:noescape
+func adaGradPairNEON(x, y, xSquares, ySquares *float32, n int, scale float32)
+
+//go:noescape
 func floatTile1x1NEON(c, a, b, ahead, start *float32, cStride, aStride, bStride, steps int)
 
 //go:noescape
@@ -218,6 +224,8 @@ var setNEON = instructionSet{
 		adamW:       adamWNEON,
 		adamWHalves: adamWHalvesNEON,
 		sumRows:     sumRowsNEON,
+		crossAdd:    crossAddNEON,
+		adaGradPair: adaGradPairNEON,
 	},
 	floatTiles: [][]floatTile{
 		{floatTile1x1NEON, floatTile1x2NEON, floatTile1x3NEON, floatTile1x4NEON},

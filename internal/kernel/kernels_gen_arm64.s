@@ -2163,6 +2163,202 @@ done9:
 	FMOVQ F3, 48(R1)
 	RET
 
+// func crossAddNEON(dst, row, x *float32, n int, scale float32)
+TEXT ·crossAddNEON(SB), NOSPLIT, $0-36
+	MOVD dst+0(FP), R1
+	MOVD row+8(FP), R2
+	MOVD x+16(FP), R3
+	FMOVS scale+32(FP), F0
+	VDUP V0.S[0], V1.S4
+	MOVD n+24(FP), R4
+	CMP $16, R4
+	BLT done6
+
+again6:
+	FMOVQ 0(R1), F0
+	FMOVQ 0(R2), F2
+	WORD $0x4e21cc40 // FMLA [0 2 1]
+	FMOVQ 0(R3), F3
+	WORD $0x4e21cc62 // FMLA [2 3 1]
+	FMOVQ F0, 0(R1)
+	FMOVQ F2, 0(R2)
+	FMOVQ 16(R1), F0
+	FMOVQ 16(R2), F2
+	WORD $0x4e21cc40 // FMLA [0 2 1]
+	FMOVQ 16(R3), F3
+	WORD $0x4e21cc62 // FMLA [2 3 1]
+	FMOVQ F0, 16(R1)
+	FMOVQ F2, 16(R2)
+	FMOVQ 32(R1), F0
+	FMOVQ 32(R2), F2
+	WORD $0x4e21cc40 // FMLA [0 2 1]
+	FMOVQ 32(R3), F3
+	WORD $0x4e21cc62 // FMLA [2 3 1]
+	FMOVQ F0, 32(R1)
+	FMOVQ F2, 32(R2)
+	FMOVQ 48(R1), F0
+	FMOVQ 48(R2), F2
+	WORD $0x4e21cc40 // FMLA [0 2 1]
+	FMOVQ 48(R3), F3
+	WORD $0x4e21cc62 // FMLA [2 3 1]
+	FMOVQ F0, 48(R1)
+	FMOVQ F2, 48(R2)
+	ADD $64, R1
+	ADD $64, R2
+	ADD $64, R3
+	SUB $16, R4
+	CMP $16, R4
+	BGE again6
+
+done6:
+	CMP $4, R4
+	BLT done40
+
+again40:
+	FMOVQ 0(R1), F0
+	FMOVQ 0(R2), F2
+	WORD $0x4e21cc40 // FMLA [0 2 1]
+	FMOVQ 0(R3), F3
+	WORD $0x4e21cc62 // FMLA [2 3 1]
+	FMOVQ F0, 0(R1)
+	FMOVQ F2, 0(R2)
+	ADD $16, R1
+	ADD $16, R2
+	ADD $16, R3
+	SUB $4, R4
+	CMP $4, R4
+	BGE again40
+
+done40:
+	RET
+
+// func adaGradPairNEON(x, y, xSquares, ySquares *float32, n int, scale float32)
+TEXT ·adaGradPairNEON(SB), NOSPLIT, $0-44
+	MOVD x+0(FP), R1
+	MOVD y+8(FP), R2
+	FMOVS scale+40(FP), F0
+	VDUP V0.S[0], V1.S4
+	MOVD xSquares+16(FP), R3
+	MOVD ySquares+24(FP), R4
+	MOVD n+32(FP), R5
+	CMP $16, R5
+	BLT done7
+
+again7:
+	FMOVQ 0(R1), F0
+	FMOVQ 0(R2), F2
+	WORD $0x6e21dc43 // FMUL [3 2 1]
+	FMOVQ 0(R3), F4
+	WORD $0x6ea1f885 // FSQRT [5 4]
+	WORD $0x6e25fc66 // FDIV [6 3 5]
+	WORD $0x4e26d405 // FADD [5 0 6]
+	FMOVQ F5, 0(R1)
+	WORD $0x4e23cc64 // FMLA [4 3 3]
+	FMOVQ F4, 0(R3)
+	WORD $0x6e21dc03 // FMUL [3 0 1]
+	FMOVQ 0(R4), F0
+	WORD $0x6ea1f804 // FSQRT [4 0]
+	WORD $0x6e24fc65 // FDIV [5 3 4]
+	WORD $0x4e25d444 // FADD [4 2 5]
+	FMOVQ F4, 0(R2)
+	WORD $0x4e23cc60 // FMLA [0 3 3]
+	FMOVQ F0, 0(R4)
+	FMOVQ 16(R1), F0
+	FMOVQ 16(R2), F2
+	WORD $0x6e21dc43 // FMUL [3 2 1]
+	FMOVQ 16(R3), F4
+	WORD $0x6ea1f885 // FSQRT [5 4]
+	WORD $0x6e25fc66 // FDIV [6 3 5]
+	WORD $0x4e26d405 // FADD [5 0 6]
+	FMOVQ F5, 16(R1)
+	WORD $0x4e23cc64 // FMLA [4 3 3]
+	FMOVQ F4, 16(R3)
+	WORD $0x6e21dc03 // FMUL [3 0 1]
+	FMOVQ 16(R4), F0
+	WORD $0x6ea1f804 // FSQRT [4 0]
+	WORD $0x6e24fc65 // FDIV [5 3 4]
+	WORD $0x4e25d444 // FADD [4 2 5]
+	FMOVQ F4, 16(R2)
+	WORD $0x4e23cc60 // FMLA [0 3 3]
+	FMOVQ F0, 16(R4)
+	FMOVQ 32(R1), F0
+	FMOVQ 32(R2), F2
+	WORD $0x6e21dc43 // FMUL [3 2 1]
+	FMOVQ 32(R3), F4
+	WORD $0x6ea1f885 // FSQRT [5 4]
+	WORD $0x6e25fc66 // FDIV [6 3 5]
+	WORD $0x4e26d405 // FADD [5 0 6]
+	FMOVQ F5, 32(R1)
+	WORD $0x4e23cc64 // FMLA [4 3 3]
+	FMOVQ F4, 32(R3)
+	WORD $0x6e21dc03 // FMUL [3 0 1]
+	FMOVQ 32(R4), F0
+	WORD $0x6ea1f804 // FSQRT [4 0]
+	WORD $0x6e24fc65 // FDIV [5 3 4]
+	WORD $0x4e25d444 // FADD [4 2 5]
+	FMOVQ F4, 32(R2)
+	WORD $0x4e23cc60 // FMLA [0 3 3]
+	FMOVQ F0, 32(R4)
+	FMOVQ 48(R1), F0
+	FMOVQ 48(R2), F2
+	WORD $0x6e21dc43 // FMUL [3 2 1]
+	FMOVQ 48(R3), F4
+	WORD $0x6ea1f885 // FSQRT [5 4]
+	WORD $0x6e25fc66 // FDIV [6 3 5]
+	WORD $0x4e26d405 // FADD [5 0 6]
+	FMOVQ F5, 48(R1)
+	WORD $0x4e23cc64 // FMLA [4 3 3]
+	FMOVQ F4, 48(R3)
+	WORD $0x6e21dc03 // FMUL [3 0 1]
+	FMOVQ 48(R4), F0
+	WORD $0x6ea1f804 // FSQRT [4 0]
+	WORD $0x6e24fc65 // FDIV [5 3 4]
+	WORD $0x4e25d444 // FADD [4 2 5]
+	FMOVQ F4, 48(R2)
+	WORD $0x4e23cc60 // FMLA [0 3 3]
+	FMOVQ F0, 48(R4)
+	ADD $64, R1
+	ADD $64, R2
+	ADD $64, R3
+	ADD $64, R4
+	SUB $16, R5
+	CMP $16, R5
+	BGE again7
+
+done7:
+	CMP $4, R5
+	BLT done86
+
+again86:
+	FMOVQ 0(R1), F0
+	FMOVQ 0(R2), F2
+	WORD $0x6e21dc43 // FMUL [3 2 1]
+	FMOVQ 0(R3), F4
+	WORD $0x6ea1f885 // FSQRT [5 4]
+	WORD $0x6e25fc66 // FDIV [6 3 5]
+	WORD $0x4e26d405 // FADD [5 0 6]
+	FMOVQ F5, 0(R1)
+	WORD $0x4e23cc64 // FMLA [4 3 3]
+	FMOVQ F4, 0(R3)
+	WORD $0x6e21dc03 // FMUL [3 0 1]
+	FMOVQ 0(R4), F0
+	WORD $0x6ea1f804 // FSQRT [4 0]
+	WORD $0x6e24fc65 // FDIV [5 3 4]
+	WORD $0x4e25d444 // FADD [4 2 5]
+	FMOVQ F4, 0(R2)
+	WORD $0x4e23cc60 // FMLA [0 3 3]
+	FMOVQ F0, 0(R4)
+	ADD $16, R1
+	ADD $16, R2
+	ADD $16, R3
+	ADD $16, R4
+	SUB $4, R5
+	CMP $4, R5
+	BGE again86
+
+done86:
+	RET
+
 // func floatTile1x1NEON(c, a, b, ahead, start *float32, cStride, aStride, bStride, steps int)
 TEXT ·floatTile1x1NEON(SB), NOSPLIT, $0-72
 	MOVD start+32(FP), R1

@@ -4,11 +4,13 @@ package kernel
 
 // vectorKernels take a length that is a multiple of the vector's.
 type vectorKernels struct {
+	adaGradPair func(x, y, xSquares, ySquares *float32, n int, scale float32)
 	adamW       func(weight, mean, square, grad *float32, n int, scale, meanRate, squareRate, step, epsilon, keep float32)
 	adamWHalves func(weight, mean, square *float32, grad, rounded *uint16, n int, scale, meanRate, squareRate, step, epsilon, keep float32)
 	addScaled   func(dst, x *float32, n int, scale float32)
 	affine      func(dst, x *float32, n int, scale, shift float32)
 	bounds      func(x *float32, n int) (low, high float32)
+	crossAdd    func(dst, row, x *float32, n int, scale float32)
 	dot         func(x, y *float32, n int) (sum float32)
 	expSum      func(x *float32, n int, scale, shift float32) (sum float32)
 	gelu        func(x *float32, n int)

@@ -113,6 +113,31 @@ var vectorKernels = []struct {
 			l.store(words, dst, 4*i*l.lanes, sum)
 		}
 	}},
+	{"crossAdd", "(dst, row, x *float32, n int, scale float32)", func(l *loop) {
+		dst, row, x, scale := l.stream("dst", words), l.stream("row", words), l.stream("x", words), l.splatArgument("scale")
+		l.each(func() {
+			sum, r := dst.get(), row.get()
+			l.mulAdd(sum, r, scale)
+			l.mulAdd(r, x.get(), scale)
+			dst.set(sum)
+			row.set(r)
+		})
+	}},
+	{"adaGradPair", "(x, y, xSquares, ySquares *float32, n int, scale float32)", func(l *loop) {
+		x, y, scale := l.stream("x", words), l.stream("y", words), l.splatArgument("scale")
+		xSquares, ySquares := l.stream("xSquares", words), l.stream("ySquares", words)
+		descend := func(weights, squares stream, weight, other vec) {
+			step, sum := l.binary(mul, other, scale), squares.get()
+			weights.set(l.binary(add, weight, l.binary(div, step, l.unary(sqrt, sum))))
+			l.mulAdd(sum, step, step)
+			squares.set(sum)
+		}
+		l.each(func() {
+			a, b := x.get(), y.get()
+			descend(x, xSquares, a, b)
+			descend(y, ySquares, b, a)
+		})
+	}},
 }
 
 const adamScalars = "n int, scale, meanRate, squareRate, step, epsilon, keep float32)"
