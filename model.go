@@ -12,6 +12,7 @@ import (
 	"persner/dataset"
 	"persner/encoder"
 	"persner/encoder/cpu"
+	"persner/internal/kernel"
 	"persner/internal/modelfile"
 	"persner/tokenize"
 )
@@ -32,6 +33,7 @@ type modelMeta struct {
 	Types   []string        `json:"types"`
 	Form    tokenize.Form   `json:"form"`
 	Strict  bool            `json:"strict"`
+	Scale   float32         `json:"scale"`
 	Encoder string          `json:"encoder"`
 	Config  json.RawMessage `json:"config"`
 }
@@ -84,7 +86,7 @@ func (r *Recognizer) file() (modelfile.File, error) {
 	}
 	weights := encoder.Weights{transitionsTensor: r.transitions()}
 	maps.Copy(weights, stored.Weights)
-	meta, err := json.Marshal(modelMeta{r.tagSet.Types(), r.form, r.strict, stored.Kind, stored.Config})
+	meta, err := json.Marshal(modelMeta{r.tagSet.Types(), r.form, r.strict, r.scale, stored.Kind, stored.Config})
 	return modelfile.File{Kind: modelKind, Meta: meta, Weights: weights}, err
 }
 
@@ -108,11 +110,19 @@ func (r *Recognizer) setTransitions(scores []float32) error {
 	return r.crf.SetTransitions(wide)
 }
 
+// temper multiplies every sequence's score.
+func (r *Recognizer) temper(scale float32) error {
+	r.scale *= scale
+	transitions := r.transitions().Floats
+	kernel.Affine(transitions, transitions, scale, 0)
+	return r.setTransitions(transitions)
+}
+
 func fromFile(file modelfile.File, backend encoder.Backend) (*Recognizer, error) {
 	if file.Kind != modelKind {
 		return nil, fmt.Errorf("%w: it holds a %q", ErrNotModel, file.Kind)
 	}
-	var meta modelMeta
+	meta := modelMeta{Scale: 1}
 	if err := json.Unmarshal(file.Meta, &meta); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrCorrupt, err)
 	}
@@ -134,6 +144,7 @@ func fromFile(file modelfile.File, backend encoder.Backend) (*Recognizer, error)
 	}
 	r, err := assemble(enc, tags, meta.Form, meta.Strict)
 	if err == nil {
+		r.scale = meta.Scale
 		err = r.setTransitions(transitions.Floats)
 	}
 	if err != nil {

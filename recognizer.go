@@ -10,6 +10,7 @@ import (
 	"persner/crf"
 	"persner/dataset"
 	"persner/encoder"
+	"persner/internal/kernel"
 	"persner/internal/parallel"
 	"persner/tokenize"
 )
@@ -22,7 +23,8 @@ type Recognizer struct {
 	tags    []string
 	form    tokenize.Form
 	crf     *crf.Model
-	strict  bool // the CRF forbids what IOB2 does
+	strict  bool    // the CRF forbids what IOB2 does
+	scale   float32 // multiplies the encoder's scores
 }
 
 // Progress is a report from long work.
@@ -36,7 +38,7 @@ func New(enc encoder.Encoder, tags *dataset.TagSet) (*Recognizer, error) {
 }
 
 func assemble(enc encoder.Encoder, tags *dataset.TagSet, form tokenize.Form, strict bool) (*Recognizer, error) {
-	r := &Recognizer{encoder: enc, tagSet: tags, tags: tags.Tags(), form: form, strict: strict}
+	r := &Recognizer{encoder: enc, tagSet: tags, tags: tags.Tags(), form: form, strict: strict, scale: 1}
 	var err error
 	if strict {
 		r.crf, err = crf.NewIOB2(r.tags)
@@ -96,6 +98,7 @@ func (r *Recognizer) eachScored(ctx context.Context, sentences [][]string, visit
 		if err := r.checkScores(scores, encoder.CountWords(normal)); err != nil {
 			return err
 		}
+		kernel.Affine(scores, scores, r.scale, 0)
 		for i, sentence := range normal {
 			n := len(sentence) * len(r.tags)
 			if err := visit(first+i, scores[:n:n]); err != nil {

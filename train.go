@@ -1,6 +1,7 @@
 package persner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -142,6 +143,9 @@ func (t *training) run(ctx context.Context) (_ *Recognizer, err error) {
 		return nil, err
 	}
 	if t.model.encoder, err = trainer.Finish(); err != nil {
+		return nil, err
+	}
+	if err := t.model.temper(float32(cmp.Or(t.ScoreScale, 1))); err != nil {
 		return nil, err
 	}
 	if output != "" {

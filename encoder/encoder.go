@@ -6,7 +6,8 @@ import "context"
 // concurrent use, and a sentence's scores must not depend on the others.
 type Encoder interface {
 	// Scores returns K scores for each word, one word after another through all
-	// the sentences. The words are in the recogniser's normal form.
+	// the sentences. The words are in the recogniser's normal form. The caller
+	// may change the result.
 	Scores(ctx context.Context, sentences [][]string) ([]float32, error)
 }
 

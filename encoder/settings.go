@@ -23,6 +23,9 @@ type Settings struct {
 	Softmax       bool    `json:"softmax"` // tag each word alone, with no CRF
 	// AllowIllegal lets the CRF consider sequences that IOB2 forbids, such as O before I-PER.
 	AllowIllegal bool `json:"allow_illegal"`
+	// ScoreScale multiplies the trained model's scores, which changes no tag. Below 1
+	// it tempers probabilities that are surer than the model is right. 0 is 1.
+	ScoreScale float64 `json:"score_scale"`
 }
 
 // DefaultSettings suit a linear model that starts from nothing.
@@ -48,6 +51,7 @@ func (s *Settings) Validate() error {
 		{"weight_decay", s.WeightDecay, 0, 1e3},
 		{"clip", s.Clip, 0, math.MaxFloat32},
 		{"holdout", s.Holdout, 0, 0.9},
+		{"score_scale", s.ScoreScale, 0, 100},
 	} {
 		if !(setting.value >= setting.low && setting.value <= setting.high) {
 			return fmt.Errorf("the setting %s is %g, want %g to %.3g", setting.name, setting.value, setting.low, setting.high)

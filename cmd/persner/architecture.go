@@ -77,7 +77,7 @@ func (f *architectureFlags) architecture(s *session) (architecture encoder.Archi
 	case "bert":
 		architecture, err = f.bert(s)
 	default:
-		architecture, err = f.linear()
+		architecture, err = f.linear(s)
 	}
 	if err != nil {
 		return nil, err
@@ -87,11 +87,22 @@ func (f *architectureFlags) architecture(s *session) (architecture encoder.Archi
 	return architecture, f.apply(architecture, settings)
 }
 
-func (f *architectureFlags) linear() (encoder.Architecture, error) {
+func (f *architectureFlags) linear(s *session) (encoder.Architecture, error) {
 	if f.From != "" || f.Preset != "default" {
 		return nil, fmt.Errorf("--arch %s takes no --from and no --preset", f.Arch)
 	}
 	a := sparse.New()
+	for _, path := range f.Gazetteer {
+		file, err := s.open(path)
+		if err != nil {
+			return nil, err
+		}
+		names, err := sparse.ReadGazetteer(file)
+		if file.Close(); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		a.Gazetteers = append(a.Gazetteers, names)
+	}
 	return a, nil
 }
 
@@ -127,5 +138,8 @@ func (f *architectureFlags) bert(s *session) (encoder.Architecture, error) {
 const embeddedName = "default"
 
 func (s *session) load(model string) (*persner.Recognizer, error) {
+	if model == embeddedName {
+		return persner.Default()
+	}
 	return persner.LoadWith(s.ctx, model, persner.LoadOptions{Progress: s.progress})
 }

@@ -115,7 +115,7 @@ func (c *scoreCommand) Run(s *session) error {
 	}
 	defer file.Close()
 	options := dataset.ReadOptions{Encoding: c.Encoding, SkipBroken: c.SkipBroken, Summary: new(dataset.Summary)}
-	tags, err := dataset.ReadPredictions(file, c.File, options)
+	tags, err := dataset.ReadPredictions(file, shown(c.File), options)
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,7 @@ import (
 )
 
 type commands struct {
+	Tag      tagCommand      `cmd:"" help:"Find the entities of raw text."`
 	Train    trainCommand    `cmd:"" help:"Train a model and save it."`
 	Eval     evalCommand     `cmd:"" help:"Score a model on a corpus."`
 	Score    scoreCommand    `cmd:"" help:"Score a file whose last two columns are gold and predicted tags."`

@@ -2,8 +2,7 @@ package sparse
 
 import (
 	"context"
-	"fmt"
-	"math/rand/v2"
+	"errors"
 
 	"persner/encoder"
 	"persner/internal/kernel"
@@ -14,26 +13,33 @@ type Architecture struct {
 	encoder.Settings
 	// Gazetteers are lists of names, one list for each kind. The model keeps what it needs of them.
 	Gazetteers [][]string `json:"gazetteers"`
-	// Dropout is the share of a word's features that a step leaves out, so that
-	// affixes and neighbours learn what a known word would say alone.
-	Dropout float64 `json:"dropout"`
+	// Margin handicaps the right tag in training, so that it learns to win clearly
+	// (softmax-margin, Gimpel and Smith 2010). MissMargin is added where the word
+	// is in an entity, since features that know few names miss more than they invent.
+	Margin     float64 `json:"margin"`
+	MissMargin float64 `json:"miss_margin"`
+	// Prune drops the features whose weights end up closer together than this.
+	Prune float64 `json:"prune"`
 }
 
 // New has the settings that score best.
 func New() *Architecture {
-	return &Architecture{Settings: encoder.DefaultSettings(), Dropout: 0.3}
+	a := &Architecture{Settings: encoder.DefaultSettings(), Margin: 6, MissMargin: 2, Prune: 0.2}
+	a.Rate, a.ScoreScale = 0.012, 0.35 // the margin makes scores too sure
+	a.Holdout = 0                      // the last epoch is the best, so all the data can teach
+	return a
 }
 
 // Start implements [encoder.Architecture].
 func (a *Architecture) Start(_ context.Context, task encoder.Task) (encoder.Trainer, error) {
-	if !(a.Dropout >= 0 && a.Dropout < 1) {
-		return nil, fmt.Errorf("sparse: dropout is %v, want 0 to below 1", a.Dropout)
+	if !(a.Margin >= 0 && a.MissMargin >= 0 && a.Prune >= 0) {
+		return nil, errors.New("sparse: margin, miss_margin and prune must not be negative")
 	}
 	features, matrix, err := Extract(task.Sentences, a.Gazetteers)
 	if err != nil {
 		return nil, err
 	}
-	t := &trainer{Encoder: NewEncoder(features, task.Tags), matrix: matrix, dropout: a.Dropout, firstWords: []int{0}}
+	t := &trainer{Encoder: NewEncoder(features, task.Tags), matrix: matrix, settings: *a, labels: task.Labels, firstWords: []int{0}}
 	t.table = t.Add("weight", t.weights, encoder.Rule{Rate: 1, Decay: true, ByRows: true})
 	for i, sentence := range task.Sentences {
 		t.firstWords = append(t.firstWords, t.firstWords[i]+len(sentence))
@@ -47,9 +53,10 @@ type trainer struct {
 	table      *encoder.Parameter
 	matrix     *Matrix
 	firstWords []int // each sentence's first row in matrix
-	dropout    float64
+	labels     [][]int
+	settings   Architecture
 
-	kept   Matrix // this step's features
+	words  []int // this step's rows of matrix
 	scores []float32
 }
 
@@ -57,52 +64,39 @@ type trainer struct {
 const negligible = 1e-3
 
 func (t *trainer) Learn(step encoder.Step, loss func([]float32) ([]float32, error)) error {
-	t.dropFeatures(step)
-	t.scores = t.scores[:0]
-	for word := range t.kept.Rows() {
-		t.scores = t.appendScores(t.scores, t.kept.Row(word))
+	t.words, t.scores = t.words[:0], t.scores[:0]
+	for _, sentence := range step.Batch {
+		for word := t.firstWords[sentence]; word < t.firstWords[sentence+1]; word++ {
+			t.words, t.scores = append(t.words, word), t.appendScores(t.scores, t.matrix.Row(word))
+			if labels := t.labels[sentence]; labels != nil {
+				t.handicap(t.scores[len(t.scores)-t.tags:], labels[word-t.firstWords[sentence]])
+			}
+		}
 	}
-	kernel.Affine(t.scores, t.scores, float32(1/(1-t.dropout)), 0)
 	gradient, err := loss(t.scores)
 	if err != nil {
 		return err
 	}
 	padded := make([]float32, t.weights.Shape[1])
-	for word := range t.kept.Rows() {
-		copy(padded, gradient[word*t.tags:][:t.tags])
+	for i, word := range t.words {
+		copy(padded, gradient[i*t.tags:][:t.tags])
 		if low, high := kernel.Bounds(padded); (high-low)*float32(len(step.Batch)) < negligible {
 			continue
 		}
-		for _, feature := range t.kept.Row(word) {
+		for _, feature := range t.matrix.Row(word) {
 			t.table.AddToRow(feature, padded)
 		}
 	}
 	return nil
 }
 
-func (t *trainer) dropFeatures(step encoder.Step) {
-	rng, threshold := rand.NewPCG(step.Seed, 0), uint8(t.dropout*256)
-	kept, starts := t.kept.Columns[:0], append(t.kept.Starts[:0], 0)
-	for _, sentence := range step.Batch {
-		for word := t.firstWords[sentence]; word < t.firstWords[sentence+1]; word++ {
-			row, n := t.matrix.Row(word), len(kept)
-			kept = append(kept, row...)
-			var random uint64
-			for i, feature := range row {
-				if i%8 == 0 {
-					random = rng.Uint64()
-				}
-				// Written so as to compile without a branch, which would be a coin toss.
-				kept[n] = feature
-				if uint8(random) >= threshold {
-					n++
-				}
-				random >>= 8
-			}
-			kept, starts = kept[:n], append(starts, n)
-		}
+func (t *trainer) handicap(scores []float32, label int) {
+	if label != encoder.Unknown {
+		scores[label] -= float32(t.settings.Margin)
 	}
-	t.kept = Matrix{starts, kept}
+	if label > 0 {
+		scores[0] += float32(t.settings.MissMargin)
+	}
 }
 
-func (t *trainer) Finish() (encoder.Encoder, error) { return t.Encoder, nil }
+func (t *trainer) Finish() (encoder.Encoder, error) { return t.pruned(float32(t.settings.Prune)), nil }

@@ -48,6 +48,25 @@ func (e *Encoder) appendScores(scores []float32, features []int32) []float32 {
 	return sums[:start+e.tags]
 }
 
+// pruned returns the encoder without the features that favour no tag by more than least.
+func (e *Encoder) pruned(least float32) *Encoder {
+	var kept []int
+	for feature := range e.features.Len() {
+		if weights := e.Weights(feature); slices.Max(weights)-slices.Min(weights) > least || feature == 0 {
+			kept = append(kept, feature)
+		}
+	}
+	features := &Features{newTable(len(kept)), e.features.gazetteer}
+	for _, feature := range kept {
+		features.known.add(e.features.known.keys[feature])
+	}
+	small := NewEncoder(features, e.tags)
+	for i, feature := range kept {
+		copy(small.Weights(i), e.Weights(feature))
+	}
+	return small
+}
+
 // BatchWords implements [encoder.Batcher].
 func (*Encoder) BatchWords() int { return 1024 }
 

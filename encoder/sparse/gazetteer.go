@@ -2,12 +2,33 @@ package sparse
 
 import (
 	"fmt"
+	"io"
+	"strings"
 
+	"golang.org/x/text/encoding"
+
+	"persner/internal/textfile"
 	"persner/tokenize"
 )
 
 // MaxGazetteers is the most lists that one encoder takes.
 const MaxGazetteers = 32
+
+// ReadGazetteer reads a list of names, one a line, in UTF-8 or UTF-16.
+func ReadGazetteer(r io.Reader) ([]string, error) {
+	const longestName = 1 << 16
+	var names []string
+	lines := textfile.NewLines(textfile.Decode(r, encoding.Nop), longestName)
+	for name, more := lines.Next(); more; name, more = lines.Next() {
+		if name = strings.TrimSpace(name); name != "" {
+			names = append(names, name)
+		}
+	}
+	if err := lines.Err(); err != nil {
+		return nil, fmt.Errorf("line %d: %w", lines.Number(), err)
+	}
+	return names, nil
+}
 
 // A gazetteer holds, for each list, its entries and the stretches that begin one.
 type gazetteer struct {

@@ -1,0 +1,28 @@
+SHELL := bash
+# Installs libtorch where it is missing, and sets the cgo flags that link it.
+LIBTORCH_FLAGS := eval "$$(scripts/libtorch.sh)"
+BENCH ?= .
+
+.PHONY: build test test-go bench
+
+# bin/persner, which can train networks.
+build:
+	$(LIBTORCH_FLAGS) && go build -tags libtorch -o bin/persner ./cmd/persner
+
+# Every test: without cgo, with libtorch, and under the race detector.
+test: test-go
+	$(LIBTORCH_FLAGS) && go test -tags libtorch ./encoder/... ./cmd/...
+	go test -race -run Concurrent . ./tokenize ./encoder/...
+
+# The tests that need only Go.
+test-go:
+	CGO_ENABLED=0 go test ./...
+
+# Times persner beside its peers. BENCH is a pattern of benchmarks.
+bench: bench/.venv/installed
+	$(LIBTORCH_FLAGS) && go test -tags libtorch -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 0 ./bench
+
+bench/.venv/installed: bench/requirements.txt
+	python3 -m venv bench/.venv
+	bench/.venv/bin/pip install --quiet --requirement $<
+	touch $@
