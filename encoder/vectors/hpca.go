@@ -113,12 +113,12 @@ func (t *training) rotate(a table, n int, unit bool) (table, error) {
 	return result, nil
 }
 
-func (t table) matrix() kernel.Matrix {
+func (t *table) matrix() kernel.Matrix {
 	return kernel.Matrix{Data: t.values, Rows: t.rows(), Cols: t.dim, Stride: t.width}
 }
 
 // gram returns tᵀt, in float64 since it squares the condition number.
-func (t table) gram() *mat.SymDense {
+func (t *table) gram() *mat.SymDense {
 	const blockRows = 256
 	sum, block := mat.NewSymDense(t.dim, nil), mat.NewDense(t.dim, blockRows, nil)
 	for first := 0; first < t.rows(); first += blockRows {

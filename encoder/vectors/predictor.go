@@ -3,9 +3,14 @@ package vectors
 // CBOW, skip-gram (Mikolov et al. 2013) and fastText (Bojanowski et al. 2017) are
 // one model: the mean of some input rows must score a true word's output row
 // above those of words drawn at random. Threads update the tables without locks.
+//
+// Waiting for rows costs more than the arithmetic. So a word's negatives are drawn
+// ahead and serve its whole window (Ji et al. 2016), and input rows are read
+// when their word comes into reach and written when it leaves.
 
 import (
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"sync"
 
@@ -63,88 +68,129 @@ func trainPredictor(t *training) (table, error) {
 
 type worker struct {
 	*predictor
-	rng                    rand.PCG
-	rate                   float32
-	hidden, gradient, sum  []float32
-	scores                 []float32
-	sentence, bag, targets []int32
+	rng      rand.PCG
+	rate     float32
+	sentence []int32
+	targets  []int32 // for each word of the sentence, itself and its negatives
+	scores   []float32
+	// hidden is a ring with the means of input rows, for the words in reach.
+	// first has them as they were read.
+	hidden, first table
 }
 
 func newWorker(p *predictor) *worker {
-	scratch := newTable(3, p.Dim)
-	return &worker{
-		predictor: p, hidden: scratch.row(0), gradient: scratch.row(1), sum: scratch.row(2),
-		scores: make([]float32, 1+p.Negative), targets: make([]int32, 1+p.Negative),
-	}
+	ring := 1 << bits.Len(uint(2*p.Window))
+	return &worker{predictor: p, scores: make([]float32, 1+p.Negative), hidden: newTable(ring, p.Dim), first: newTable(ring, p.Dim)}
 }
 
 // learnChunk lowers the rate in a straight line: left is the share of training still to do, and part the chunk's.
 func (w *worker) learnChunk(chunk []int32, left, part float64) {
 	for i, word := range chunk {
-		if word == boundary {
-			w.rate = float32(w.Rate * max(left-part*float64(i)/float64(len(chunk)), 1e-4))
-			w.learnSentence()
-			w.sentence = w.sentence[:0]
-		} else if keep := w.keep[word]; keep == math.MaxUint32 || uint32(w.rng.Uint64()) < keep {
-			w.sentence = append(w.sentence, word)
+		if word != boundary {
+			w.sample(word)
+			continue
 		}
+		w.rate = float32(w.Rate * max(left-part*float64(i)/float64(len(chunk)), 1e-4))
+		switch {
+		case len(w.sentence) < 2:
+		case w.Kind == CBOW:
+			w.learnCBOW()
+		default:
+			w.learnSkipGram()
+		}
+		w.sentence, w.targets = w.sentence[:0], w.targets[:0]
 	}
 }
 
-func (w *worker) learnSentence() {
-	if len(w.sentence) < 2 {
+// sample adds a word and its negatives to the sentence, unless it is common and is skipped.
+func (w *worker) sample(word int32) {
+	if keep := w.keep[word]; keep != math.MaxUint32 && uint32(w.rng.Uint64()) >= keep {
 		return
 	}
-	for i, word := range w.sentence {
-		reach := 1 + int(w.rng.Uint64()>>32*uint64(w.Window)>>32)
-		w.bag = append(w.bag[:0], w.sentence[max(i-reach, 0):i]...)
-		w.bag = append(w.bag, w.sentence[i+1:min(i+1+reach, len(w.sentence))]...)
-		if w.Kind == CBOW {
-			w.learn(w.bag, w.sentence[i:i+1])
-		} else {
-			w.learn(w.bags[word], w.bag)
-		}
-	}
-}
-
-// learn teaches the mean of the input rows to predict each word in turn. Every
-// row moves as their mean does, so they are read once and written once.
-func (w *worker) learn(rows, words []int32) {
-	share := 1 / float32(len(rows))
-	kernel.Affine(w.hidden, w.input.row(rows[0]), share, 0)
-	for _, row := range rows[1:] {
-		kernel.AddScaled(w.hidden, w.input.row(row), share)
-	}
-	clear(w.sum)
-	for _, word := range words {
-		w.predict(word)
-		kernel.AddScaled(w.hidden, w.gradient, 1)
-		kernel.AddScaled(w.sum, w.gradient, 1)
-	}
-	for _, row := range rows {
-		kernel.AddScaled(w.input.row(row), w.sum, 1)
-	}
-}
-
-// predict updates the output rows, and leaves the hidden vector's step in gradient.
-func (w *worker) predict(word int32) {
-	targets := append(w.targets[:0], word)
+	w.sentence, w.targets = append(w.sentence, word), append(w.targets, word)
 	for range w.Negative {
-		if other := w.noise.draw(w.rng.Uint64()); other != word {
-			targets = append(targets, other)
+		w.targets = append(w.targets, w.noise.draw(w.rng.Uint64()))
+	}
+}
+
+// at returns the targets of word i and its window, which is often shorter than
+// the longest. It asks memory for the rows that the next word adds.
+func (w *worker) at(i int) (targets []int32, start, end int) {
+	n := len(w.scores)
+	for _, target := range w.targets[(i+1)*n : min((i+2)*n, len(w.targets))] {
+		kernel.Prefetch(w.output.row(target))
+	}
+	if next := i + w.Window + 1; next < len(w.sentence) {
+		for _, row := range w.bags[w.sentence[next]] {
+			kernel.Prefetch(w.input.row(row))
 		}
 	}
-	// All the scores come first, so that the rows are fetched from memory together.
-	scores := w.scores[:len(targets)]
-	for i, target := range targets {
-		scores[i] = kernel.Dot(w.hidden, w.output.row(target))
+	reach := 1 + int(w.rng.Uint64()>>32*uint64(w.Window)>>32)
+	return w.targets[i*n:][:n], max(i-reach, 0), min(i+reach+1, len(w.sentence))
+}
+
+func (w *worker) learnCBOW() {
+	context := make([]int32, 0, 32)
+	for i := range w.sentence {
+		targets, start, end := w.at(i)
+		context = append(append(context[:0], w.sentence[start:i]...), w.sentence[i+1:end]...)
+		w.gather(0, context)
+		w.predict(w.hidden.row(0), targets)
+		w.scatter(0, context)
 	}
-	clear(w.gradient)
-	label := float32(1)
-	for i, target := range targets {
-		kernel.CrossAdd(w.gradient, w.output.row(target), w.hidden, w.rate*(label-sigmoid(scores[i])))
-		label = 0
+}
+
+func (w *worker) learnSkipGram() {
+	mask := int32(w.hidden.rows() - 1)
+	for i := -w.Window; i < len(w.sentence)+w.Window; i++ {
+		if entering := i + w.Window; entering < len(w.sentence) {
+			w.gather(int32(entering)&mask, w.bags[w.sentence[entering]])
+		}
+		if i >= 0 && i < len(w.sentence) {
+			targets, start, end := w.at(i)
+			for j := start; j < end; j++ {
+				if j != i {
+					w.predict(w.hidden.row(int32(j)&mask), targets)
+				}
+			}
+		}
+		if leaving := i - w.Window; leaving >= 0 {
+			w.scatter(int32(leaving)&mask, w.bags[w.sentence[leaving]])
+		}
 	}
+}
+
+// gather puts the mean of some input rows in a slot of the ring.
+func (w *worker) gather(slot int32, rows []int32) {
+	mean, share := w.first.row(slot), 1/float32(len(rows))
+	kernel.Affine(mean, w.input.row(rows[0]), share, 0)
+	for _, row := range rows[1:] {
+		kernel.AddScaled(mean, w.input.row(row), share)
+	}
+	copy(w.hidden.row(slot), mean)
+}
+
+// scatter moves each of the rows as far as their mean has moved.
+func (w *worker) scatter(slot int32, rows []int32) {
+	moved := w.hidden.row(slot)
+	kernel.AddScaled(moved, w.first.row(slot), -1)
+	for _, row := range rows {
+		kernel.AddScaled(w.input.row(row), moved, 1)
+	}
+}
+
+// predict takes a step of logistic regression in which only the first target is true.
+func (w *worker) predict(hidden []float32, targets []int32) {
+	output, scores := &w.output, w.scores[:len(targets)]
+	for i, target := range targets {
+		scores[i] = kernel.Dot(hidden, output.row(target))
+	}
+	for i, target := range targets[1:] {
+		if target != targets[0] {
+			kernel.CrossAdd(hidden, output.row(target), -w.rate*sigmoid(scores[i+1]))
+		}
+	}
+	kernel.CrossAdd(hidden, output.row(targets[0]), w.rate*(1-sigmoid(scores[0])))
 }
 
 const sigmoidSteps, sigmoidReach = 1024, 8

@@ -101,12 +101,12 @@ func randomTable(rng *rand.Rand, rows, dim int, limit float32) table {
 	return t
 }
 
-func (t table) rows() int { return len(t.values) / t.width }
+func (t *table) rows() int { return len(t.values) / t.width }
 
-func (t table) row(i int32) []float32 { return t.values[int(i)*t.width:][:t.width] }
+func (t *table) row(i int32) []float32 { return t.values[int(i)*t.width:][:t.width] }
 
 // pack removes the padding in place, which ends the table's use.
-func (t table) pack() []float32 {
+func (t *table) pack() []float32 {
 	for i := range t.rows() {
 		copy(t.values[i*t.dim:], t.row(int32(i))[:t.dim])
 	}

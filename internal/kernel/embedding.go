@@ -4,21 +4,27 @@ package kernel
 
 import "math"
 
-// CrossAdd adds scale·row to dst, and then scale·x to row.
-func CrossAdd(dst, row, x []float32, scale float32) {
-	dst, row = dst[:len(x)], row[:len(x)]
-	i := whole(len(x))
-	if i > 0 {
-		active.crossAdd(&dst[0], &row[0], &x[0], i, scale)
-	}
-	for ; i < len(x); i++ {
-		dst[i] += scale * row[i]
-		row[i] += scale * x[i]
+// Prefetch asks the processor to bring x into its cache, and does not wait.
+func Prefetch(x []float32) {
+	if n := whole(len(x)); n > 0 {
+		active.prefetch(&x[0], n)
 	}
 }
 
-// AdaGradPair moves x by scale·y and y by scale·x, each value over the root of
-// its sum of earlier squared steps, and adds to those sums.
+// CrossAdd moves x by scale·y and y by scale·x.
+func CrossAdd(x, y []float32, scale float32) {
+	y = y[:len(x)]
+	i := whole(len(x))
+	if i > 0 {
+		active.crossAdd(&x[0], &y[0], i, scale)
+	}
+	for ; i < len(x); i++ {
+		x[i], y[i] = x[i]+scale*y[i], y[i]+scale*x[i]
+	}
+}
+
+// AdaGradPair is CrossAdd with each value's step divided by the root of the sum
+// of its earlier squared steps. It adds to those sums.
 func AdaGradPair(x, y, xSquares, ySquares []float32, scale float32) {
 	y, xSquares, ySquares = y[:len(x)], xSquares[:len(x)], ySquares[:len(x)]
 	i := whole(len(x))

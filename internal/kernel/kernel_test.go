@@ -104,9 +104,10 @@ func TestEverySetEqualsPortableAtEveryLength(t *testing.T) {
 			return slices.Concat(weight, mean, square)
 		},
 		"CrossAdd": func(a *arena, n int) []float32 {
-			dst, row := a.floats(n), a.floats(n)
-			CrossAdd(dst, row, a.floats(n), 0.3)
-			return slices.Concat(dst, row)
+			x, y := a.floats(n), a.floats(n)
+			Prefetch(y)
+			CrossAdd(x, y, 0.3)
+			return slices.Concat(x, y)
 		},
 		"AdaGradPair": func(a *arena, n int) []float32 {
 			x, y, xSquares, ySquares := a.floats(n), a.floats(n), a.floats(n), a.floats(n)

@@ -53,7 +53,10 @@ func adamWHalvesAVX512(weight, mean, square *float32, grad, rounded *uint16, n i
 func sumRowsAVX512(dst, table *float32, rows *int32, count, stride int)
 
 //go:noescape
-func crossAddAVX512(dst, row, x *float32, n int, scale float32)
+func crossAddAVX512(x, y *float32, n int, scale float32)
+
+//go:noescape
+func prefetchAVX512(x *float32, n int)
 
 //go:noescape
 func adaGradPairAVX512(x, y, xSquares, ySquares *float32, n int, scale float32)
@@ -225,6 +228,7 @@ var setAVX512 = instructionSet{
 		adamWHalves: adamWHalvesAVX512,
 		sumRows:     sumRowsAVX512,
 		crossAdd:    crossAddAVX512,
+		prefetch:    prefetchAVX512,
 		adaGradPair: adaGradPairAVX512,
 	},
 	floatTiles: [][]floatTile{
@@ -294,7 +298,10 @@ func adamWHalvesAVX2(weight, mean, square *float32, grad, rounded *uint16, n int
 func sumRowsAVX2(dst, table *float32, rows *int32, count, stride int)
 
 //go:noescape
-func crossAddAVX2(dst, row, x *float32, n int, scale float32)
+func crossAddAVX2(x, y *float32, n int, scale float32)
+
+//go:noescape
+func prefetchAVX2(x *float32, n int)
 
 //go:noescape
 func adaGradPairAVX2(x, y, xSquares, ySquares *float32, n int, scale float32)
@@ -382,6 +389,7 @@ var setAVX2 = instructionSet{
 		adamWHalves: adamWHalvesAVX2,
 		sumRows:     sumRowsAVX2,
 		crossAdd:    crossAddAVX2,
+		prefetch:    prefetchAVX2,
 		adaGradPair: adaGradPairAVX2,
 	},
 	floatTiles: [][]floatTile{

@@ -2769,73 +2769,89 @@ done1:
 	VZEROUPPER
 	RET
 
-// func crossAddAVX512(dst *float32, row *float32, x *float32, n int, scale float32)
+// func crossAddAVX512(x *float32, y *float32, n int, scale float32)
 // Requires: AVX, AVX512F
-TEXT ·crossAddAVX512(SB), NOSPLIT, $0-36
-	MOVQ         dst+0(FP), AX
-	MOVQ         row+8(FP), CX
-	MOVQ         x+16(FP), DX
-	VBROADCASTSS scale+32(FP), Z0
-	MOVQ         n+24(FP), BX
-	CMPQ         BX, $0x00000040
+TEXT ·crossAddAVX512(SB), NOSPLIT, $0-28
+	MOVQ         x+0(FP), AX
+	MOVQ         y+8(FP), CX
+	VBROADCASTSS scale+24(FP), Z0
+	MOVQ         n+16(FP), DX
+	CMPQ         DX, $0x00000040
 	JL           done1
 
 again1:
 	VMOVUPS     (AX), Z1
 	VMOVUPS     (CX), Z2
-	VFMADD231PS Z2, Z0, Z1
-	VMOVUPS     (DX), Z3
-	VFMADD231PS Z3, Z0, Z2
-	VMOVUPS     Z1, (AX)
+	VMOVAPS     Z1, Z3
+	VFMADD231PS Z2, Z0, Z3
+	VMOVUPS     Z3, (AX)
+	VFMADD231PS Z1, Z0, Z2
 	VMOVUPS     Z2, (CX)
 	VMOVUPS     64(AX), Z1
 	VMOVUPS     64(CX), Z2
-	VFMADD231PS Z2, Z0, Z1
-	VMOVUPS     64(DX), Z3
-	VFMADD231PS Z3, Z0, Z2
-	VMOVUPS     Z1, 64(AX)
+	VMOVAPS     Z1, Z3
+	VFMADD231PS Z2, Z0, Z3
+	VMOVUPS     Z3, 64(AX)
+	VFMADD231PS Z1, Z0, Z2
 	VMOVUPS     Z2, 64(CX)
 	VMOVUPS     128(AX), Z1
 	VMOVUPS     128(CX), Z2
-	VFMADD231PS Z2, Z0, Z1
-	VMOVUPS     128(DX), Z3
-	VFMADD231PS Z3, Z0, Z2
-	VMOVUPS     Z1, 128(AX)
+	VMOVAPS     Z1, Z3
+	VFMADD231PS Z2, Z0, Z3
+	VMOVUPS     Z3, 128(AX)
+	VFMADD231PS Z1, Z0, Z2
 	VMOVUPS     Z2, 128(CX)
 	VMOVUPS     192(AX), Z1
 	VMOVUPS     192(CX), Z2
-	VFMADD231PS Z2, Z0, Z1
-	VMOVUPS     192(DX), Z3
-	VFMADD231PS Z3, Z0, Z2
-	VMOVUPS     Z1, 192(AX)
+	VMOVAPS     Z1, Z3
+	VFMADD231PS Z2, Z0, Z3
+	VMOVUPS     Z3, 192(AX)
+	VFMADD231PS Z1, Z0, Z2
 	VMOVUPS     Z2, 192(CX)
 	ADDQ        $0x00000100, AX
 	ADDQ        $0x00000100, CX
-	ADDQ        $0x00000100, DX
-	SUBQ        $0x00000040, BX
-	CMPQ        BX, $0x00000040
+	SUBQ        $0x00000040, DX
+	CMPQ        DX, $0x00000040
 	JGE         again1
 
 done1:
-	CMPQ BX, $0x00000010
+	CMPQ DX, $0x00000010
 	JL   done2
 
 again2:
 	VMOVUPS     (AX), Z1
 	VMOVUPS     (CX), Z2
-	VFMADD231PS Z2, Z0, Z1
-	VMOVUPS     (DX), Z3
-	VFMADD231PS Z3, Z0, Z2
-	VMOVUPS     Z1, (AX)
+	VMOVAPS     Z1, Z3
+	VFMADD231PS Z2, Z0, Z3
+	VMOVUPS     Z3, (AX)
+	VFMADD231PS Z1, Z0, Z2
 	VMOVUPS     Z2, (CX)
 	ADDQ        $0x00000040, AX
 	ADDQ        $0x00000040, CX
-	ADDQ        $0x00000040, DX
-	SUBQ        $0x00000010, BX
-	CMPQ        BX, $0x00000010
+	SUBQ        $0x00000010, DX
+	CMPQ        DX, $0x00000010
 	JGE         again2
 
 done2:
+	VZEROUPPER
+	RET
+
+// func prefetchAVX512(x *float32, n int)
+// Requires: AVX, MMX+
+TEXT ·prefetchAVX512(SB), NOSPLIT, $0-16
+	MOVQ x+0(FP), AX
+	MOVQ n+8(FP), CX
+	CMPQ CX, $0x00000010
+	JL   done1
+
+again1:
+	PREFETCHT1 (AX)
+	ADDQ       $0x00000040, AX
+	SUBQ       $0x00000010, CX
+	CMPQ       CX, $0x00000010
+	JGE        again1
+
+done1:
 	VZEROUPPER
 	RET
 
@@ -15251,73 +15267,89 @@ done1:
 	VZEROUPPER
 	RET
 
-// func crossAddAVX2(dst *float32, row *float32, x *float32, n int, scale float32)
+// func crossAddAVX2(x *float32, y *float32, n int, scale float32)
 // Requires: AVX, FMA3
-TEXT ·crossAddAVX2(SB), NOSPLIT, $0-36
-	MOVQ         dst+0(FP), AX
-	MOVQ         row+8(FP), CX
-	MOVQ         x+16(FP), DX
-	VBROADCASTSS scale+32(FP), Y0
-	MOVQ         n+24(FP), BX
-	CMPQ         BX, $0x00000020
+TEXT ·crossAddAVX2(SB), NOSPLIT, $0-28
+	MOVQ         x+0(FP), AX
+	MOVQ         y+8(FP), CX
+	VBROADCASTSS scale+24(FP), Y0
+	MOVQ         n+16(FP), DX
+	CMPQ         DX, $0x00000020
 	JL           done1
 
 again1:
 	VMOVUPS     (AX), Y1
 	VMOVUPS     (CX), Y2
-	VFMADD231PS Y2, Y0, Y1
-	VMOVUPS     (DX), Y3
-	VFMADD231PS Y3, Y0, Y2
-	VMOVUPS     Y1, (AX)
+	VMOVAPS     Y1, Y3
+	VFMADD231PS Y2, Y0, Y3
+	VMOVUPS     Y3, (AX)
+	VFMADD231PS Y1, Y0, Y2
 	VMOVUPS     Y2, (CX)
 	VMOVUPS     32(AX), Y1
 	VMOVUPS     32(CX), Y2
-	VFMADD231PS Y2, Y0, Y1
-	VMOVUPS     32(DX), Y3
-	VFMADD231PS Y3, Y0, Y2
-	VMOVUPS     Y1, 32(AX)
+	VMOVAPS     Y1, Y3
+	VFMADD231PS Y2, Y0, Y3
+	VMOVUPS     Y3, 32(AX)
+	VFMADD231PS Y1, Y0, Y2
 	VMOVUPS     Y2, 32(CX)
 	VMOVUPS     64(AX), Y1
 	VMOVUPS     64(CX), Y2
-	VFMADD231PS Y2, Y0, Y1
-	VMOVUPS     64(DX), Y3
-	VFMADD231PS Y3, Y0, Y2
-	VMOVUPS     Y1, 64(AX)
+	VMOVAPS     Y1, Y3
+	VFMADD231PS Y2, Y0, Y3
+	VMOVUPS     Y3, 64(AX)
+	VFMADD231PS Y1, Y0, Y2
 	VMOVUPS     Y2, 64(CX)
 	VMOVUPS     96(AX), Y1
 	VMOVUPS     96(CX), Y2
-	VFMADD231PS Y2, Y0, Y1
-	VMOVUPS     96(DX), Y3
-	VFMADD231PS Y3, Y0, Y2
-	VMOVUPS     Y1, 96(AX)
+	VMOVAPS     Y1, Y3
+	VFMADD231PS Y2, Y0, Y3
+	VMOVUPS     Y3, 96(AX)
+	VFMADD231PS Y1, Y0, Y2
 	VMOVUPS     Y2, 96(CX)
 	ADDQ        $0x00000080, AX
 	ADDQ        $0x00000080, CX
-	ADDQ        $0x00000080, DX
-	SUBQ        $0x00000020, BX
-	CMPQ        BX, $0x00000020
+	SUBQ        $0x00000020, DX
+	CMPQ        DX, $0x00000020
 	JGE         again1
 
 done1:
-	CMPQ BX, $0x00000008
+	CMPQ DX, $0x00000008
 	JL   done2
 
 again2:
 	VMOVUPS     (AX), Y1
 	VMOVUPS     (CX), Y2
-	VFMADD231PS Y2, Y0, Y1
-	VMOVUPS     (DX), Y3
-	VFMADD231PS Y3, Y0, Y2
-	VMOVUPS     Y1, (AX)
+	VMOVAPS     Y1, Y3
+	VFMADD231PS Y2, Y0, Y3
+	VMOVUPS     Y3, (AX)
+	VFMADD231PS Y1, Y0, Y2
 	VMOVUPS     Y2, (CX)
 	ADDQ        $0x00000020, AX
 	ADDQ        $0x00000020, CX
-	ADDQ        $0x00000020, DX
-	SUBQ        $0x00000008, BX
-	CMPQ        BX, $0x00000008
+	SUBQ        $0x00000008, DX
+	CMPQ        DX, $0x00000008
 	JGE         again2
 
 done2:
+	VZEROUPPER
+	RET
+
+// func prefetchAVX2(x *float32, n int)
+// Requires: AVX, MMX+
+TEXT ·prefetchAVX2(SB), NOSPLIT, $0-16
+	MOVQ x+0(FP), AX
+	MOVQ n+8(FP), CX
+	CMPQ CX, $0x00000010
+	JL   done1
+
+again1:
+	PREFETCHT1 (AX)
+	ADDQ       $0x00000040, AX
+	SUBQ       $0x00000010, CX
+	CMPQ       CX, $0x00000010
+	JGE        again1
+
+done1:
 	VZEROUPPER
 	RET
 

@@ -53,7 +53,10 @@ func adamWHalvesNEON(weight, mean, square *float32, grad, rounded *uint16, n int
 func sumRowsNEON(dst, table *float32, rows *int32, count, stride int)
 
 //go:noescape
-func crossAddNEON(dst, row, x *float32, n int, scale float32)
+func crossAddNEON(x, y *float32, n int, scale float32)
+
+//go:noescape
+func prefetchNEON(x *float32, n int)
 
 //go:noescape
 func adaGradPairNEON(x, y, xSquares, ySquares *float32, n int, scale float32)
@@ -225,6 +228,7 @@ var setNEON = instructionSet{
 		adamWHalves: adamWHalvesNEON,
 		sumRows:     sumRowsNEON,
 		crossAdd:    crossAddNEON,
+		prefetch:    prefetchNEON,
 		adaGradPair: adaGradPairNEON,
 	},
 	floatTiles: [][]floatTile{

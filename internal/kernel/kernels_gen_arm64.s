@@ -2163,73 +2163,87 @@ done9:
 	FMOVQ F3, 48(R1)
 	RET
 
-// func crossAddNEON(dst, row, x *float32, n int, scale float32)
-TEXT ·crossAddNEON(SB), NOSPLIT, $0-36
-	MOVD dst+0(FP), R1
-	MOVD row+8(FP), R2
-	MOVD x+16(FP), R3
-	FMOVS scale+32(FP), F0
+// func crossAddNEON(x, y *float32, n int, scale float32)
+TEXT ·crossAddNEON(SB), NOSPLIT, $0-28
+	MOVD x+0(FP), R1
+	MOVD y+8(FP), R2
+	FMOVS scale+24(FP), F0
 	VDUP V0.S[0], V1.S4
-	MOVD n+24(FP), R4
-	CMP $16, R4
-	BLT done6
+	MOVD n+16(FP), R3
+	CMP $16, R3
+	BLT done5
 
-again6:
+again5:
 	FMOVQ 0(R1), F0
 	FMOVQ 0(R2), F2
-	WORD $0x4e21cc40 // FMLA [0 2 1]
-	FMOVQ 0(R3), F3
-	WORD $0x4e21cc62 // FMLA [2 3 1]
-	FMOVQ F0, 0(R1)
+	VMOV V0.B16, V3.B16
+	WORD $0x4e21cc43 // FMLA [3 2 1]
+	FMOVQ F3, 0(R1)
+	WORD $0x4e21cc02 // FMLA [2 0 1]
 	FMOVQ F2, 0(R2)
 	FMOVQ 16(R1), F0
 	FMOVQ 16(R2), F2
-	WORD $0x4e21cc40 // FMLA [0 2 1]
-	FMOVQ 16(R3), F3
-	WORD $0x4e21cc62 // FMLA [2 3 1]
-	FMOVQ F0, 16(R1)
+	VMOV V0.B16, V3.B16
+	WORD $0x4e21cc43 // FMLA [3 2 1]
+	FMOVQ F3, 16(R1)
+	WORD $0x4e21cc02 // FMLA [2 0 1]
 	FMOVQ F2, 16(R2)
 	FMOVQ 32(R1), F0
 	FMOVQ 32(R2), F2
-	WORD $0x4e21cc40 // FMLA [0 2 1]
-	FMOVQ 32(R3), F3
-	WORD $0x4e21cc62 // FMLA [2 3 1]
-	FMOVQ F0, 32(R1)
+	VMOV V0.B16, V3.B16
+	WORD $0x4e21cc43 // FMLA [3 2 1]
+	FMOVQ F3, 32(R1)
+	WORD $0x4e21cc02 // FMLA [2 0 1]
 	FMOVQ F2, 32(R2)
 	FMOVQ 48(R1), F0
 	FMOVQ 48(R2), F2
-	WORD $0x4e21cc40 // FMLA [0 2 1]
-	FMOVQ 48(R3), F3
-	WORD $0x4e21cc62 // FMLA [2 3 1]
-	FMOVQ F0, 48(R1)
+	VMOV V0.B16, V3.B16
+	WORD $0x4e21cc43 // FMLA [3 2 1]
+	FMOVQ F3, 48(R1)
+	WORD $0x4e21cc02 // FMLA [2 0 1]
 	FMOVQ F2, 48(R2)
 	ADD $64, R1
 	ADD $64, R2
-	ADD $64, R3
-	SUB $16, R4
-	CMP $16, R4
-	BGE again6
+	SUB $16, R3
+	CMP $16, R3
+	BGE again5
 
-done6:
-	CMP $4, R4
-	BLT done40
+done5:
+	CMP $4, R3
+	BLT done38
 
-again40:
+again38:
 	FMOVQ 0(R1), F0
 	FMOVQ 0(R2), F2
-	WORD $0x4e21cc40 // FMLA [0 2 1]
-	FMOVQ 0(R3), F3
-	WORD $0x4e21cc62 // FMLA [2 3 1]
-	FMOVQ F0, 0(R1)
+	VMOV V0.B16, V3.B16
+	WORD $0x4e21cc43 // FMLA [3 2 1]
+	FMOVQ F3, 0(R1)
+	WORD $0x4e21cc02 // FMLA [2 0 1]
 	FMOVQ F2, 0(R2)
 	ADD $16, R1
 	ADD $16, R2
-	ADD $16, R3
-	SUB $4, R4
-	CMP $4, R4
-	BGE again40
+	SUB $4, R3
+	CMP $4, R3
+	BGE again38
 
-done40:
+done38:
+	RET
+
+// func prefetchNEON(x *float32, n int)
+TEXT ·prefetchNEON(SB), NOSPLIT, $0-16
+	MOVD x+0(FP), R1
+	MOVD n+8(FP), R2
+	CMP $16, R2
+	BLT done2
+
+again2:
+	PRFM 0(R1), PLDL2KEEP
+	ADD $64, R1
+	SUB $16, R2
+	CMP $16, R2
+	BGE again2
+
+done2:
 	RET
 
 // func adaGradPairNEON(x, y, xSquares, ySquares *float32, n int, scale float32)

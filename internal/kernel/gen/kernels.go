@@ -113,14 +113,20 @@ var vectorKernels = []struct {
 			l.store(words, dst, 4*i*l.lanes, sum)
 		}
 	}},
-	{"crossAdd", "(dst, row, x *float32, n int, scale float32)", func(l *loop) {
-		dst, row, x, scale := l.stream("dst", words), l.stream("row", words), l.stream("x", words), l.splatArgument("scale")
+	{"crossAdd", "(x, y *float32, n int, scale float32)", func(l *loop) {
+		x, y, scale := l.stream("x", words), l.stream("y", words), l.splatArgument("scale")
 		l.each(func() {
-			sum, r := dst.get(), row.get()
-			l.mulAdd(sum, r, scale)
-			l.mulAdd(r, x.get(), scale)
-			dst.set(sum)
-			row.set(r)
+			a, b := x.get(), y.get()
+			x.set(l.fma(b, scale, a))
+			l.mulAdd(b, a, scale)
+			y.set(b)
+		})
+	}},
+	{"prefetch", "(x *float32, n int)", func(l *loop) {
+		x := l.argument("x")
+		l.repeat(l.argument("n"), 16, func() {
+			l.prefetch(x, 0)
+			l.advance(x, 64)
 		})
 	}},
 	{"adaGradPair", "(x, y, xSquares, ySquares *float32, n int, scale float32)", func(l *loop) {
