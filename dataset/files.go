@@ -112,11 +112,15 @@ func inFile(name string, err error) error {
 	if _, ok := errors.AsType[*ParseError](err); ok || err == nil {
 		return err
 	}
+	return &ParseError{File: name, Err: explainReadError(err)}
+}
+
+func explainReadError(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		err = fmt.Errorf("%w: the file is cut short; get it again", err)
 	}
-	return &ParseError{File: name, Err: err}
+	return err
 }

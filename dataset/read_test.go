@@ -44,7 +44,7 @@ func TestRefusedFilesNameThePlaceAndTheRemedy(t *testing.T) {
 		"no-tag-line-2.txt":   `line 2: "کشور" has no tag; add one in column 2`,
 		"numbered-tags.jsonl": `line 1: the tags are numbers, such as "5"; give the names`,
 		"uneven.jsonl":        "line 1: it has 2 words but 1 tag; give each word one tag",
-		"windows-1256.txt":    "line 1: not UTF-8 text; save the file as UTF-8, or name its encoding",
+		"windows-1256.txt":    "line 1: byte 1: not UTF-8 text; save the file as UTF-8, or name its encoding",
 	} {
 		path := filepath.Join("testdata", "refused", name)
 		sentences, err := dataset.ReadPaths(options{}, path)
