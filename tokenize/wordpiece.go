@@ -5,6 +5,7 @@ package tokenize
 // ZWNJ, strip accents without decomposing, and panic on "İ".
 
 import (
+	"iter"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -67,21 +68,31 @@ func (w *wordPiece) normalize(text string) string {
 	return text
 }
 
-// appendPieces cuts text at spaces and around each punctuation mark, and then
-// each part into pieces.
 func (w *wordPiece) appendPieces(dst []int32, text string) []int32 {
-	for part := range strings.FieldsSeq(text) {
-		for part != "" {
-			size := strings.IndexFunc(part, isBERTPunctuation)
-			if size < 0 {
-				size = len(part)
-			} else if size == 0 {
-				_, size = utf8.DecodeRuneInString(part)
-			}
-			dst, part = w.appendMatches(dst, part[:size]), part[size:]
-		}
+	for part := range bertParts(text) {
+		dst = w.appendMatches(dst, part)
 	}
 	return dst
+}
+
+// bertParts cuts text at spaces and around each punctuation mark.
+func bertParts(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for part := range strings.FieldsSeq(text) {
+			for part != "" {
+				size := strings.IndexFunc(part, isBERTPunctuation)
+				if size < 0 {
+					size = len(part)
+				} else if size == 0 {
+					_, size = utf8.DecodeRuneInString(part)
+				}
+				if !yield(part[:size]) {
+					return
+				}
+				part = part[size:]
+			}
+		}
+	}
 }
 
 func (w *wordPiece) appendMatches(dst []int32, part string) []int32 {
