@@ -60,15 +60,17 @@ type Options struct {
 func Defaults(kind Kind) Options {
 	o := Options{Kind: cmp.Or(kind, FastText), Dim: 100, Window: 3, MinCount: 3, Epochs: 15}
 	switch o.Kind {
-	case CBOW, SkipGram:
+	case CBOW:
 		o.Rate, o.Negative, o.Sample = 0.05, 5, 1e-3
+	case SkipGram:
+		o.Rate, o.Negative, o.Sample, o.Window = 0.025, 5, 1e-3, 2
 	case FastText:
 		o.Rate, o.Negative, o.Sample = 0.05, 5, 1e-3
 		o.MinN, o.MaxN, o.Buckets = 3, 5, 200_000
 	case GloVe:
-		o.Rate, o.Window, o.Epochs = 0.05, 5, 25
+		o.Rate, o.Window, o.Epochs = 0.15, 5, 20
 	case HPCA:
-		o.Window, o.Epochs, o.Contexts = 1, 6, 10_000
+		o.Window, o.Epochs, o.Contexts = 2, 6, 10_000
 	}
 	return o
 }
