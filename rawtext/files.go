@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"compress/bzip2"
 	"compress/gzip"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -52,11 +53,14 @@ func unpack(file io.Reader, name string, visit visitor) error {
 		content, err = gzip.NewReader(in)
 	case bytes.HasPrefix(head, []byte("BZh")) && bytes.HasSuffix(head, []byte("1AY&SY")):
 		content = bzip2.NewReader(in)
-	case err == io.EOF:
+	case errors.Is(err, io.EOF):
 		err = nil
 	}
 	if err == nil {
 		err = visit(content)
+	}
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		err = fmt.Errorf("%w: the file is cut short; get it again", err)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)

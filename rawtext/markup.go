@@ -58,10 +58,17 @@ var (
 	emphasis = strings.NewReplacer("'''''", "", "'''", "", "''", "")
 	// emptied is brackets that held only templates.
 	emptied = regexp.MustCompile(`\([ ,;:،؛]*\)`)
+	// Unlike in HTML an entity needs its semicolon, so "&copy=2" in a link is none.
+	entity = regexp.MustCompile(`&#?\w+;`)
 )
 
 func tidy(line string) string {
-	line = html.UnescapeString(emptied.ReplaceAllLiteralString(line, ""))
+	if strings.Contains(line, "(") {
+		line = emptied.ReplaceAllLiteralString(line, "")
+	}
+	if strings.Contains(line, "&") {
+		line = entity.ReplaceAllStringFunc(line, html.UnescapeString)
+	}
 	return strings.Join(strings.Fields(line), " ")
 }
 
@@ -79,8 +86,8 @@ func stripLayout(text string) string {
 		case strings.HasPrefix(line, "=") && strings.HasSuffix(content, "="):
 			tables = 0 // a template may have closed the table
 		case tables > 0, strings.HasPrefix(content, "----"):
-		case strings.HasPrefix(content, "|") && !strings.Contains(content, "]]"), strings.HasPrefix(line, "!"):
-			// The rows of a table that a template opened.
+		case strings.HasPrefix(content, "|") && strings.Count(content, "]]") <= strings.Count(content, "[["), strings.HasPrefix(line, "!"):
+			// The rows of a table that a template opened, but not the end of a link.
 		default:
 			kept.WriteString(content)
 			kept.WriteByte('\n')

@@ -65,12 +65,14 @@ func Read(ctx context.Context, stream io.Reader, options ReadOptions) (*Vectors,
 	if options.MaxWords == 0 {
 		options.MaxWords = math.MaxInt32
 	}
-	content, err := decompress(stream)
-	if err != nil {
+	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	r := &reader{ReadOptions: options, ctx: ctx, in: bufio.NewReaderSize(content, bufferSize)}
-	v, err := r.read()
+	content, err := decompress(stream)
+	var v *Vectors
+	if err == nil {
+		v, err = (&reader{options, ctx, bufio.NewReaderSize(content, bufferSize)}).read()
+	}
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = malformed("it is cut short; get it again")
 	}
