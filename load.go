@@ -10,8 +10,10 @@ import (
 
 	"persner/encoder"
 	"persner/encoder/bert"
+	"persner/encoder/bilstm"
 	"persner/encoder/cpu"
 	"persner/encoder/sparse"
+	"persner/encoder/ulmfit"
 	"persner/internal/modelfile"
 	"persner/tokenize"
 )
@@ -76,7 +78,8 @@ func loaderOf(kind string) encoder.Loader {
 		return load.(encoder.Loader)
 	}
 	return map[string]encoder.Loader{
-		bert.Kind: bert.Load, sparse.Kind: sparse.Load,
+		bert.Kind: bert.Load, ulmfit.Kind: ulmfit.Load, bilstm.Kind: bilstm.Load, sparse.Kind: sparse.Load,
+		sparse.VoteKind: sparse.LoadVote,
 	}[kind]
 }
 

@@ -133,27 +133,12 @@ func (t *training) run(ctx context.Context) (_ *Recognizer, err error) {
 	if _, fitted := trainer.(*encoder.Fitted); !fitted {
 		run, err = t.descend(ctx, trainer)
 	}
-	output, diverged := t.Output, err
-	if errors.Is(err, ErrDiverged) && run.HasGoodEpoch() {
-		if output != "" {
-			output += ".last-good" // a failed run must not replace a good model
-			diverged = fmt.Errorf("%w; the last good model is in %s", err, output)
+	return loop.Conclude(run, err, t.Output, func() (_ *Recognizer, err error) {
+		if t.model.encoder, err = trainer.Finish(); err != nil {
+			return nil, err
 		}
-	} else if err != nil {
-		return nil, err
-	}
-	if t.model.encoder, err = trainer.Finish(); err != nil {
-		return nil, err
-	}
-	if err := t.model.temper(float32(cmp.Or(t.ScoreScale, 1))); err != nil {
-		return nil, err
-	}
-	if output != "" {
-		if err := t.model.Save(output); err != nil {
-			return t.model, err
-		}
-	}
-	return t.model, errors.Join(diverged, run.Discard())
+		return t.model, t.model.temper(float32(cmp.Or(t.ScoreScale, 1)))
+	})
 }
 
 // descend runs the loop over the encoder and the CRF.

@@ -39,6 +39,11 @@ type Architecture interface {
 	Start(ctx context.Context, task Task) (Trainer, error)
 }
 
+// A Derived architecture starts from weights in memory. They too tell one run from another.
+type Derived interface {
+	Origin() Weights
+}
+
 // A Task is what an encoder is about to learn.
 type Task struct {
 	Tags      int        // K

@@ -42,10 +42,6 @@ func (f *reportFlags) print(s *session, report *metrics.Report) error {
 	return report.Confusion.WriteTable(s.out)
 }
 
-type modelFlag struct {
-	Model string `default:"default" placeholder:"MODEL" help:"A model file, or a Hugging Face checkpoint's folder or name. The default is the embedded model."`
-}
-
 type evalCommand struct {
 	modelFlag
 	Predictions string `placeholder:"FILE" help:"Write word, gold and predicted tag here."`

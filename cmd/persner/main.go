@@ -27,6 +27,8 @@ type commands struct {
 	Crossval crossvalCommand `cmd:"" help:"Cross-validate an architecture."`
 	Quantize quantizeCommand `cmd:"" help:"Write a model's int8 form."`
 	Distill  distillCommand  `cmd:"" help:"Train a small model to imitate a large one."`
+	Pretrain pretrainCommand `cmd:"" help:"Train ULMFiT's language model on raw text."`
+	Vectors  vectorsCommand  `cmd:"" help:"Train word vectors on raw text."`
 }
 
 // A session is what every command runs in.

@@ -13,18 +13,23 @@ import (
 
 // outputFlags are what train and distill share besides the architecture.
 type outputFlags struct {
-	Out             string        `required:"" placeholder:"MODEL" help:"The file to write. After an interrupt, the same command carries on."`
-	Dev             []string      `sep:"none" placeholder:"CORPUS" help:"Chooses the best epoch. The default is a part of the training data."`
-	CheckpointEvery time.Duration `placeholder:"TIME" help:"The time between checkpoints, such as 5m."`
+	runFlags
+	Dev []string `sep:"none" placeholder:"CORPUS" help:"Chooses the best epoch. The default is a part of the training data."`
 	readFlags
 }
 
-func (f *outputFlags) trainOptions(s *session, seed uint64, corpora []string) (persner.TrainOptions, error) {
+type runFlags struct {
+	Out             string        `required:"" placeholder:"MODEL" help:"The file to write. After an interrupt, the same command carries on."`
+	CheckpointEvery time.Duration `placeholder:"TIME" help:"The time between checkpoints, such as 5m."`
+}
+
+// trainOptions also checks that the output is none of the corpora or the other inputs.
+func (f *outputFlags) trainOptions(s *session, seed uint64, corpora []string, others ...string) (persner.TrainOptions, error) {
 	options := persner.TrainOptions{Seed: seed, Output: f.Out, CheckpointEvery: f.CheckpointEvery, Progress: s.progress}
 	if err := f.checkUnmarked(corpora, f.Dev); err != nil {
 		return options, err
 	}
-	if err := checkOutput(f.Out, corpora, f.Dev); err != nil {
+	if err := checkOutput(f.Out, corpora, f.Dev, others); err != nil {
 		return options, err
 	}
 	var err error
@@ -43,7 +48,7 @@ func (c *trainCommand) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	options, err := c.trainOptions(s, c.Seed, c.Corpus)
+	options, err := c.trainOptions(s, c.Seed, c.Corpus, append(c.Gazetteer, c.From)...)
 	if err != nil {
 		return err
 	}
@@ -73,7 +78,7 @@ func (c *distillCommand) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	options, err := c.trainOptions(s, c.Seed, c.Corpus)
+	options, err := c.trainOptions(s, c.Seed, c.Corpus, append(c.Gazetteer, c.From, c.Teacher)...)
 	if err != nil {
 		return err
 	}

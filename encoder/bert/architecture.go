@@ -63,6 +63,14 @@ func Student(backend encoder.TrainingBackend) *Architecture {
 	return a
 }
 
+// Origin implements [encoder.Derived].
+func (a *Architecture) Origin() encoder.Weights {
+	if base, ok := a.Base.(*transformer); ok {
+		return base.weights
+	}
+	return nil
+}
+
 // Start implements [encoder.Architecture].
 func (a *Architecture) Start(ctx context.Context, task encoder.Task) (encoder.Trainer, error) {
 	if a.Backend == nil {

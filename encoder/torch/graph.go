@@ -32,7 +32,7 @@ type value struct {
 	rows, cols int
 }
 
-var rowStep = 16
+const rowStep = 16
 
 func padded(rows int) int { return (rows + rowStep - 1) / rowStep * rowStep }
 

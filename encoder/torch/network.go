@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"slices"
+	"time"
 
 	lib "github.com/sugarme/gotch/libtch"
 
@@ -25,6 +26,7 @@ type network struct {
 	gradients  *scope
 	masks      map[maskKey]maskPool
 	rows       []float32 // scratch
+	collected  time.Time
 }
 
 // A dense is a tensor that libtorch computes with.
@@ -76,6 +78,12 @@ func (n *network) Run(pass func(encoder.Graph) error) error {
 }
 
 func (n *network) Learn(step encoder.Step, pass func(encoder.TrainingGraph) error) error {
+	// Go collects when the heap has doubled, which beside such weights is gigabytes of garbage.
+	const collectEvery = 5 * time.Second
+	if time.Since(n.collected) > collectEvery {
+		runtime.GC()
+		n.collected = time.Now()
+	}
 	return n.do(func(s *scope) error {
 		n.dropGradients()
 		lib.AtGradSetEnabled(1)

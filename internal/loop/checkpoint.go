@@ -35,13 +35,18 @@ const (
 	defaultInterval  = 30 * time.Second
 )
 
-// Identity digests values by their types and their JSON.
+// Identity digests values by their types, their JSON and any weights that they derive from.
 func Identity(values ...any) (string, error) {
 	digest := sha256.New()
 	for _, value := range values {
 		fmt.Fprintf(digest, "%T", value)
 		if err := json.NewEncoder(digest).Encode(value); err != nil {
 			return "", fmt.Errorf("describing the run: %w", err)
+		}
+		if derived, ok := value.(encoder.Derived); ok {
+			if err := modelfile.Write(digest, modelfile.File{Kind: "origin", Weights: derived.Origin()}); err != nil {
+				return "", fmt.Errorf("describing the run: %w", err)
+			}
 		}
 	}
 	return fmt.Sprintf("%x", digest.Sum(nil)[:8]), nil
@@ -167,8 +172,8 @@ func (r *Run) save() error {
 	return modelfile.Save(r.file, modelfile.File{Kind: checkpointKind, Meta: meta, Weights: state})
 }
 
-// Discard removes the checkpoint, once the run's result is safe.
-func (r *Run) Discard() error {
+// discard removes the checkpoint, once the run's result is safe.
+func (r *Run) discard() error {
 	if err := os.Remove(r.file); r.file != "" && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

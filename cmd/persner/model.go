@@ -1,0 +1,17 @@
+package main
+
+import "persner"
+
+// embeddedName stands for the embedded model wherever a model is named.
+const embeddedName = "default"
+
+type modelFlag struct {
+	Model string `default:"default" placeholder:"MODEL" help:"A model file, or a Hugging Face checkpoint's folder or name. The default is the embedded model."`
+}
+
+func (s *session) load(model string) (*persner.Recognizer, error) {
+	if model == embeddedName {
+		return persner.Default()
+	}
+	return persner.LoadWith(s.ctx, model, persner.LoadOptions{Progress: s.progress})
+}

@@ -1,0 +1,68 @@
+//go:build libtorch
+
+package bert
+
+import (
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"persner/encoder"
+	"persner/encoder/torch"
+)
+
+func TestStepsEqualPyTorch(t *testing.T) {
+	want := references(t)["testdata/bert"]
+	for options, tolerance := range map[torch.Options]float64{{Float32: true}: 1e-3, {}: 0.15} {
+		backend, err := torch.New(options)
+		require.NoError(t, err)
+		m, a := open(t, "testdata/bert"), Paper(backend)
+		network, err := backend.Train(m.weights, func(name string) encoder.Rule { return a.rule(name, m) })
+		require.NoError(t, err)
+		tr := &trainer{transformer: transformer{m, network}, TrainingNetwork: network, sentences: want.Sentences}
+		for _, norm := range want.GradientNorms {
+			require.NoError(t, tr.Learn(encoder.Step{Batch: []int{0, 1, 2}}, func(scores []float32) ([]float32, error) { return scores, nil }))
+			squares, err := tr.GradientSquares()
+			require.NoError(t, err)
+			assert.InEpsilon(t, norm, math.Sqrt(squares), tolerance/3)
+			require.NoError(t, tr.Update(encoder.Update{Rate: 1e-3, Scale: 1}))
+		}
+		finished, err := tr.Finish()
+		require.NoError(t, err)
+		require.NoError(t, tr.Close())
+		got, err := finished.Scores(t.Context(), want.Sentences)
+		require.NoError(t, err)
+		assert.InDeltaSlice(t, want.TrainedLogits, got, tolerance)
+	}
+}
+
+func TestStudentKeepsLayersAndPieces(t *testing.T) {
+	backend, err := torch.New(torch.Options{Float32: true})
+	require.NoError(t, err)
+	sentences := references(t)["testdata/bert"].Sentences
+	start := func(vocabulary int) *trainer {
+		a := Student(backend)
+		a.From, a.Layers, a.Vocabulary = "testdata/xlm-roberta", 1, vocabulary
+		started, err := a.Start(t.Context(), encoder.Task{Tags: 3, Sentences: sentences, Progress: func(encoder.Progress) {}})
+		require.NoError(t, err)
+		t.Cleanup(func() { assert.NoError(t, started.(*trainer).Close()) })
+		return started.(*trainer)
+	}
+	whole, trimmed := start(0), start(1000)
+	assert.Equal(t, 1, trimmed.Layers)
+	assert.NotContains(t, trimmed.weights, blockAt(1).qkv+".weight")
+	assert.Less(t, trimmed.subwords.Len(), whole.subwords.Len())
+
+	want, err := whole.Scores(t.Context(), sentences)
+	require.NoError(t, err)
+	got, err := trimmed.Scores(t.Context(), sentences)
+	require.NoError(t, err)
+	assert.Equal(t, want, got, "text that it was trimmed for splits as before")
+	for id := range int32(whole.subwords.Len()) {
+		if piece := []rune(whole.subwords.Piece(id)); len(piece) == 1 && piece[0] >= 'ا' && piece[0] <= 'ی' {
+			assert.NotContains(t, trimmed.subwords.AppendPieces(nil, string(piece)), trimmed.subwords.Unknown(), "letters stay, so that new words split")
+		}
+	}
+}
