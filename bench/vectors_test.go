@@ -71,7 +71,7 @@ func BenchmarkVectors(b *testing.B) {
 			work, rates := float64(words*options.Epochs), map[string]float64{}
 			if options.Negative > 0 {
 				theirs := peer(b, "gensim_peer.py", args...)
-				require.EqualValues(b, trained.Len(), theirs["words"])
+				require.Equal(b, trained.Len(), int(theirs["words"]))
 				rates["gensim"] = work / theirs["seconds"]
 			}
 			compare(b, "words/s", work/seconds, rates)
@@ -100,7 +100,7 @@ func BenchmarkReadVectors(b *testing.B) {
 				probes = append(probes, "تهران‌نشینانشان")
 			}
 			theirs := peer(b, "gensim_peer.py", append([]string{"read", file.Name(), string(format)}, probes...)...)
-			require.EqualValues(b, trained.Len(), theirs["words"])
+			require.Equal(b, trained.Len(), int(theirs["words"]))
 			vector := make([]float32, trained.Dim())
 			for _, word := range probes {
 				require.True(b, trained.Lookup(vector, word))

@@ -59,7 +59,7 @@ func (r *reader) readRecords(in io.Reader) error {
 		}
 		if url, _ := record.URL.(string); strings.Contains(url, "?curid=") {
 			title, _ := record.Title.(string)
-			text = StripMarkup(strings.TrimPrefix(html.UnescapeString(text), title+"\n\n"))
+			text = StripMarkup(strings.TrimPrefix(strings.TrimSpace(html.UnescapeString(text)), title+"\n\n"))
 		}
 		return r.emit(text)
 	})

@@ -12,13 +12,13 @@ import (
 
 var markup = map[string]string{
 	"'''a''' ''b'' '''''c''''' O'Brien":                    "a b c O'Brien",
-	"[[a]] [[b|c]] [[کتاب]]‌ها [[d|]] [[e#f|g|h]]":         "a c کتاب‌ها d g|h",
+	"[[a]] [[b|c]] [[کتاب]]\u200cها [[d|]] [[e#f|g|h]]":    "a c کتاب\u200cها d g|h",
 	"a[[پرونده:b.jpg|thumb|c [[d|e]] [http://f.ir g]]]h":   "ah",
 	"[[ File : a]][[تصوير:b]][[رده:c|d]][[category:e]]f":   "f",
 	"[[:رده:a]] [[en:b]][[zh-yue:c]][[:en:d|e]] [[Up: f]]": "رده:a e Up: f",
 	"[https://a.ir/b c d] [//e.ir][f] http://g.ir":         "c d [f] http://g.ir",
 	"a{{b|c={{d}}|{{{e|}}}\n|f}}g {{{{{h}}}}}{i}":          "ag {i}",
-	"a{{سخ}}b می{{فم}}رود":                                 "a b می‌رود",
+	"a{{سخ}}b می{{فم}}رود":                                 "a b می\u200cرود",
 	"a ({{b}}؛ {{c}}) d (e)":                               "a d (e)",
 	"a {{b [[c d]] e]] f}} g}} [[h\ni":                     "a g h\ni",
 	"a {{b\nc":                                             "a b\nc",
@@ -32,8 +32,8 @@ var markup = map[string]string{
 	"{{start}}\n|-\n! a\n| [[b]] || c\n|}\nd":           "d",
 	"{|\n| a\n{{end}}\n== b ==\nc":                      "c",
 	"== a ==\n* b\n#: c\n----\n\n\nd":                   "b\nc\nd",
-	"__NOTOC____بی‌فهرست__a __init__":                   "a __init__",
-	"a&nbsp;b&zwnj;c &#1705; &amp;lt; &lt;b&gt;":        "a b‌c ک &lt; <b>",
+	"__NOTOC____بی\u200cفهرست__a __init__":              "a __init__",
+	"a&nbsp;b&zwnj;c &#1705; &amp;lt; &lt;b&gt;":        "a b\u200cc ک &lt; <b>",
 	"a?b=1&copy=2&section":                              "a?b=1&copy=2&section",
 }
 

@@ -144,6 +144,7 @@ var (
 	extractedStart = regexp.MustCompile(`^\s*<doc\s`)
 	recordStart    = regexp.MustCompile(`^\s*\{\s*"`)
 	arrayStart     = regexp.MustCompile(`^\s*\[\s*\{\s*"`)
+	lateStart      = regexp.MustCompile(`[\r\n](\{"\w+":|<doc id=|<mediawiki[\s>])`)
 	markupStart    = regexp.MustCompile(`(?i)^\s*<(\?xml|!doctype|html)[\s>]`)
 )
 
@@ -161,6 +162,8 @@ func (r *reader) readFile(file io.Reader) error {
 		return r.readRecords(in)
 	case arrayStart.Match(head):
 		return errors.New(`it is a JSON array; write a record on each line, as "jq -c .[]" does`)
+	case lateStart.Match(head):
+		return errors.New("other lines come before its first record or document; delete them")
 	case markupStart.Match(head):
 		return errors.New("it is HTML or XML, but no MediaWiki dump; save its text as a plain file")
 	}

@@ -2,6 +2,7 @@ package rawtext
 
 import (
 	"bytes"
+	"compress/bzip2"
 	"compress/gzip"
 	"io"
 	"io/fs"
@@ -131,8 +132,9 @@ func TestFaultsAreNamed(t *testing.T) {
 		`{"text": "a"}` + "\n" + `{"b": "a"}`: `line 2: the record has no "text"`,
 		"{\n\"text\": \"a\"\n}":               "line 1: want a whole JSON record",
 		`[{"text": "a"}]`:                     "JSON array",
+		"// exported\n" + `{"text": "a"}`:     "other lines come before",
 		"<!DOCTYPE html><p>a":                 "no MediaWiki dump",
-		dump[:strings.Index(dump, "<redir")]:  "cut short",
+		strings.Split(dump, "<redir")[0]:      "cut short",
 		strings.Replace(dump, "سرد", "\xd3", 1): "name its encoding",
 		packed[:len(packed)-9]:                  "cut short",
 	} {
@@ -186,4 +188,18 @@ func FuzzReadParagraphs(f *testing.F) {
 			require.NotContains(t, paragraph, "\n")
 		}
 	})
+}
+
+func BenchmarkDump(b *testing.B) {
+	file, err := os.Open(corpora.Path(b, "raw/fawiki-one-page.xml.bz2"))
+	require.NoError(b, err)
+	defer file.Close()
+	dump, err := io.ReadAll(bzip2.NewReader(file))
+	require.NoError(b, err)
+	text := strings.Repeat(string(dump), 20)
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		_, err := read(text)
+		require.NoError(b, err)
+	}
 }

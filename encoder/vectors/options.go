@@ -105,10 +105,10 @@ func (o *Options) complete() error {
 }
 
 func fill[T int | float64](name string, value *T, byDefault, highest T) error {
-	if *value = cmp.Or(*value, byDefault); !(*value >= 0 && *value <= highest) {
-		return fmt.Errorf("the option %s is %v, want above 0 and at most %v", name, *value, highest)
+	if *value = cmp.Or(*value, byDefault); *value >= 0 && *value <= highest {
+		return nil
 	}
-	return nil
+	return fmt.Errorf("the option %s is %v, want above 0 and at most %v", name, *value, highest)
 }
 
 func (o *Options) subwords() ngrams {

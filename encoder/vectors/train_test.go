@@ -62,13 +62,17 @@ func TestEachKindGroupsTopicsAndRepeatsItself(t *testing.T) {
 			assert.Positive(t, last.Total)
 			assert.Equal(t, last.Total, last.Done)
 			require.Len(t, topicOf, v.Len())
-			for word, topic := range topicOf {
-				for _, n := range v.Nearest(word, 5) {
-					assert.Equal(t, topic, topicOf[n.Word], "%s is near %s", n.Word, word)
+			shared := options
+			shared.Threads = 3
+			for _, trained := range []*Vectors{v, train(t, sentences, shared)} {
+				for word, topic := range topicOf {
+					for _, n := range trained.Nearest(word, 5) {
+						assert.Equal(t, topic, topicOf[n.Word], "%s is near %s", n.Word, word)
+					}
 				}
 			}
 			if kind == GloVe || kind == HPCA {
-				options.Threads = 3
+				options = shared
 			}
 			assert.Equal(t, v, train(t, sentences, options))
 			options.Seed++
