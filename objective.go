@@ -73,7 +73,7 @@ func (o *objective) loss(batch []int, scores []float32) (float64, []float32, err
 // likelihood returns the CRF's loss, and adds a share of its gradient. With the
 // transitions left at zero, it is the cross-entropy of a softmax for each word.
 func (o *objective) likelihood(e *example, scores, gradient []float32, share float64) (loss float64, err error) {
-	if err := o.lattice.Reset(o.training.model.crf, scores); err != nil {
+	if err := o.lattice.Reset(o.training.model.crf, o.handicapped(e.labels, scores)); err != nil {
 		return 0, err
 	}
 	if e.allowed != nil {
@@ -89,6 +89,20 @@ func (o *objective) likelihood(e *example, scores, gradient []float32, share flo
 		addShare(o.transitions.Gradient(), o.fromCRF.Transitions, share)
 	}
 	return loss, nil
+}
+
+func (o *objective) handicapped(labels []int, scores []float32) []float32 {
+	t := o.training
+	o.ours = append(o.ours[:0], scores...)
+	for word, label := range labels {
+		if label != encoder.Unknown {
+			o.ours[word*t.Tags.Len()+label] -= float32(t.Margin)
+		}
+		if label > 0 {
+			o.ours[word*t.Tags.Len()] += float32(t.MissMargin)
+		}
+	}
+	return o.ours
 }
 
 func addShare(dst []float32, x []float64, share float64) {

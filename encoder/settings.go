@@ -23,6 +23,11 @@ type Settings struct {
 	Softmax       bool    `json:"softmax"` // tag each word alone, with no CRF
 	// AllowIllegal lets the CRF consider sequences that IOB2 forbids, such as O before I-PER.
 	AllowIllegal bool `json:"allow_illegal"`
+	// Margin handicaps the right tag in training, so that it learns to win clearly
+	// (softmax-margin, Gimpel and Smith 2010). MissMargin also favours O where the
+	// word is in an entity, for a model that misses more names than it invents.
+	Margin     float64 `json:"margin"`
+	MissMargin float64 `json:"miss_margin"`
 	// ScoreScale multiplies the trained model's scores, which changes no tag. Below 1
 	// it tempers probabilities that are surer than the model is right. 0 is 1.
 	ScoreScale float64 `json:"score_scale"`
@@ -30,7 +35,7 @@ type Settings struct {
 
 // DefaultSettings suit a linear model that starts from nothing.
 func DefaultSettings() Settings {
-	return Settings{Epochs: 10, MinSteps: 300, BatchSize: 8, Rate: 0.02, CRFRate: 0.01, Warmup: 0.05, Holdout: 0.05}
+	return Settings{Epochs: 10, MinSteps: 1500, BatchSize: 8, Rate: 0.02, CRFRate: 0.01, Warmup: 0.05, Holdout: 0.05}
 }
 
 // Training returns s, so that a struct which embeds Settings has the method that Architecture asks for.
@@ -51,6 +56,8 @@ func (s *Settings) Validate() error {
 		{"weight_decay", s.WeightDecay, 0, 1e3},
 		{"clip", s.Clip, 0, math.MaxFloat32},
 		{"holdout", s.Holdout, 0, 0.9},
+		{"margin", s.Margin, 0, 100},
+		{"miss_margin", s.MissMargin, 0, 100},
 		{"score_scale", s.ScoreScale, 0, 100},
 	} {
 		if !(setting.value >= setting.low && setting.value <= setting.high) {

@@ -58,11 +58,11 @@ func Summarize(reports ...*Report) (*Summary, error) {
 			names = append(names, class.Name)
 		}
 	}
-	summary := &Summary{Runs: len(reports), Word: statOf(word), Phrase: statOf(phrase), WeightedWithOutside: statOf(weighted)}
+	summary := &Summary{Runs: len(reports), Word: StatOf(word), Phrase: StatOf(phrase), WeightedWithOutside: StatOf(weighted)}
 	slices.SortStableFunc(names, compareTypes)
 	for _, name := range slices.CompactFunc(names, func(a, b string) bool { return compareTypes(a, b) == 0 }) {
 		key := dataset.TypeKey(name)
-		summary.Types = append(summary.Types, TypeSummary{name, statOf(tagF1["B-"+key]), statOf(tagF1["I-"+key]), statOf(phraseF1[key])})
+		summary.Types = append(summary.Types, TypeSummary{name, StatOf(tagF1["B-"+key]), StatOf(tagF1["I-"+key]), StatOf(phraseF1[key])})
 	}
 	return summary, nil
 }
@@ -74,7 +74,8 @@ func collectF1(byKey map[string][]float64, classes []Class) {
 	}
 }
 
-func statOf(values []float64) Stat {
+// StatOf returns the mean and spread of any figure.
+func StatOf(values []float64) Stat {
 	stat := Stat{Runs: len(values)}
 	for _, value := range values {
 		stat.Mean += value / float64(len(values))

@@ -16,6 +16,7 @@ type readFlags struct {
 	CorpusTypes  []string          `group:"Reading" placeholder:"TYPE" help:"The corpus's types. Any other is then a broken line."`
 	WordColumn   int               `group:"Reading" placeholder:"N" help:"The column of the words, from 1."`
 	TagColumn    int               `group:"Reading" placeholder:"N" help:"The column of the tags, from 1."`
+	RawText      bool              `group:"Reading" help:"Where text without labels is taken, read every such file as running text, whatever it looks like."`
 	SkipBroken   bool              `group:"Reading" help:"Leave out sentences with a broken line, and say how many."`
 	WidenSpans   bool              `group:"Reading" help:"Extend an annotated span that cuts a word to the whole word."`
 	PreferLatest bool              `group:"Reading" help:"Where a task's annotations differ, take the newest."`
@@ -36,9 +37,13 @@ func (f *readFlags) read(s *session, paths ...string) ([]dataset.Sentence, error
 
 // readPool also takes text without labels.
 func (f *readFlags) readPool(s *session, paths ...string) ([]dataset.Sentence, error) {
+	return f.readWith(s, f.poolOptions(s), paths)
+}
+
+func (f *readFlags) poolOptions(s *session) dataset.ReadOptions {
 	options := f.options(s)
-	options.Pool = true
-	return f.readWith(s, options, paths)
+	options.Pool, options.RawText = true, f.RawText
+	return options
 }
 
 func (f *readFlags) readWith(s *session, options dataset.ReadOptions, paths []string) (sentences []dataset.Sentence, err error) {
@@ -86,7 +91,7 @@ func flagAdvice(err error) (advice string) {
 		flag  string
 	}{
 		{dataset.ErrEncoding, "--encoding NAME"}, {dataset.ErrNumberedTags, "--tag-names O,B-PER,…"},
-		{dataset.ErrUnknownType, "--corpus-types TYPE,…"}, {dataset.ErrColumns, "--word-column N and --tag-column N"},
+		{dataset.ErrUnknownType, "--corpus-types TYPE,…"}, {dataset.ErrColumns, "--word-column N and --tag-column N, or --raw-text"},
 		{dataset.ErrCutWord, "--widen-spans"}, {dataset.ErrDisagreement, "--prefer-latest"},
 	} {
 		if errors.Is(err, answer.cause) {
@@ -109,7 +114,9 @@ type convertCommand struct {
 
 func (c *convertCommand) Run(s *session) error {
 	options := c.options(s)
-	options.Pool = c.Pool
+	if c.Pool || c.RawText {
+		options = c.poolOptions(s)
+	}
 	sentences, err := c.readWith(s, options, c.Corpus)
 	if err != nil {
 		return err

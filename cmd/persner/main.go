@@ -10,11 +10,13 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
 	"golang.org/x/term"
 
+	"persner/active"
 	"persner/internal/terminal"
 )
 
@@ -27,6 +29,8 @@ type commands struct {
 	Crossval crossvalCommand `cmd:"" help:"Cross-validate an architecture."`
 	Quantize quantizeCommand `cmd:"" help:"Write a model's int8 form."`
 	Distill  distillCommand  `cmd:"" help:"Train a small model to imitate a large one."`
+	Select   selectCommand   `cmd:"" help:"Choose the next batch of text to label."`
+	Simulate simulateCommand `cmd:"" help:"Compare ways of choosing, on a corpus whose labels are known."`
 	Pretrain pretrainCommand `cmd:"" help:"Train ULMFiT's language model on raw text."`
 	Vectors  vectorsCommand  `cmd:"" help:"Train word vectors on raw text."`
 }
@@ -54,7 +58,7 @@ func run(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer
 	helped := false
 	parser := kong.Must(new(commands), kong.Name("persner"), kong.Writers(out, errOut), kong.Exit(func(int) { helped = true }),
 		kong.Description("Named-entity recognition for Persian. A CORPUS is a file, a folder or an archive; - is standard input."),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+		kong.Vars{"strategies": strings.Join(active.Names(), ",")}, kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}

@@ -165,7 +165,9 @@ func (r *Run) endEpoch() error {
 		}
 		summary = ", " + summary
 	}
-	r.say("epoch %d of %d: loss %.4f%s", epoch, r.epochs, r.EpochLoss/float64(r.perEpoch), summary)
+	if mostLines := 20; (r.epochs-epoch)%(1+(r.epochs-1)/mostLines) == 0 {
+		r.say("epoch %d of %d: loss %.4f%s", epoch, r.epochs, r.EpochLoss/float64(r.perEpoch), summary)
+	}
 	if !r.HasGoodEpoch() || score >= r.BestScore {
 		if err := r.keepAsBest(epoch); err != nil {
 			return err
