@@ -18,6 +18,8 @@ const (
 	gridSide = 32
 	// Counts above fullWeight weigh alike. The paper's 100 is for billions of words.
 	fullWeight = 10
+	// The gradient is clipped, or the large first misses of common pairs would throw the vectors out.
+	steepest = 2
 )
 
 type pair struct {
@@ -104,8 +106,8 @@ func fitPairs(pairs []pair, words, contexts side, rate float32) (loss float64) {
 		w, c := words.rows.row(p.word), contexts.rows.row(p.context)
 		wordBias, contextBias := &words.biases[p.word], &contexts.biases[p.context]
 		miss := kernel.Dot(w, c) + wordBias.value + contextBias.value - p.logCount
-		gradient := p.weight * miss
-		loss += float64(gradient * miss / 2)
+		gradient := min(max(p.weight*miss, -steepest), steepest)
+		loss += float64(p.weight * miss * miss / 2)
 		kernel.AdaGradPair(w, c, words.squares.row(p.word), contexts.squares.row(p.context), -rate*gradient)
 		wordBias.descend(gradient, rate)
 		contextBias.descend(gradient, rate)

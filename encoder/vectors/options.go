@@ -68,7 +68,7 @@ func Defaults(kind Kind) Options {
 		o.Rate, o.Negative, o.Sample = 0.05, 5, 1e-3
 		o.MinN, o.MaxN, o.Buckets = 3, 5, 200_000
 	case GloVe:
-		o.Rate, o.Window, o.Epochs = 0.15, 5, 20
+		o.Rate, o.Window, o.Epochs = 0.15, 10, 20
 	case HPCA:
 		o.Window, o.Epochs, o.Contexts = 2, 6, 10_000
 	}
