@@ -26,6 +26,7 @@ def main(folder: str, method: str, setting: str) -> None:
     test, gold = load(f"{folder}/test", train.shape[1])
     classifier = {
         "nb": MultinomialNB(alpha=float(setting)),
+        # Its default solver stops short of the optimum, which costs it some F1; "saga" gets closer, more slowly.
         "lr": LogisticRegression(C=float(setting)),
         "svm": LinearSVC(C=float(setting), random_state=0),
     }[method]
