@@ -172,7 +172,7 @@ func TestEndlessRecordsAreRefused(t *testing.T) {
 func TestARealArticleLosesItsMarkup(t *testing.T) {
 	got, err := collect(Paragraphs(Options{}, corpora.Path(t, "raw/fawiki-one-page.xml.bz2")))
 	require.NoError(t, err)
-	assert.Contains(t, got, "یک سوم شهر برلین از جنگل، پارک، باغ، رود، آبراهه، و دریاچه تشکیل شده‌است.")
+	assert.Contains(t, got, "یک سوم شهر برلین از جنگل، پارک، باغ، رود، آبراهه، و دریاچه تشکیل شده\u200cاست.")
 	assert.NotRegexp(t, `[][{}<>|=&]|''|رده:|http`, strings.Join(got, "\n"))
 }
 
