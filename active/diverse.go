@@ -18,12 +18,10 @@ func (d diverse) Propose(c *Candidate) (Proposal, error) {
 	return p, err
 }
 
-var Novelty = 0.6
-
 func (diverse) Arrange(shortlist []Query) {
 	asked := map[string]float64{} // the greatest doubt of each word so far
 	waiting, placed := append([]Query(nil), shortlist...), shortlist[:0]
-	for _, leastNew := range []float64{Novelty, Novelty / 2, 0} {
+	for _, leastNew := range []float64{0.3, 0.15, 0} {
 		later := waiting[:0]
 		for _, q := range waiting {
 			total, fresh := 0.0, 0.0

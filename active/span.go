@@ -7,25 +7,23 @@ import (
 )
 
 // A SpanStrategy asks only for a sentence's uncertain stretch. The other words
-// are shown as context and stay unlabelled. Start from [Spans].
+// are shown as context and stay unlabelled. Its score is the mean doubt of a word:
+// the chance that its likeliest tag is wrong. Start from [Spans].
 type SpanStrategy struct {
 	// Threshold is a share of the sentence's greatest doubt. The stretch is the one
 	// whose words exceed it by the most, so a low one joins doubts that lie apart.
 	Threshold float64
 	// MinWords makes a stretch long enough to judge. It also holds each guessed entity whole.
 	MinWords int
-	// Overhead, in words, is what it costs to turn to a new sentence. A stretch's
-	// score is its doubt over its words and this.
-	Overhead float64
 }
 
 // Spans has the settings that measure best.
-func Spans() SpanStrategy { return SpanStrategy{Threshold: 0.2, MinWords: 4, Overhead: 4} }
+func Spans() SpanStrategy { return SpanStrategy{Threshold: 0.2, MinWords: 4} }
 
 // Propose implements [Strategy].
 func (s SpanStrategy) Propose(c *Candidate) (Proposal, error) {
-	if !(s.Threshold >= 0 && s.Threshold <= 1 && s.Overhead >= 0) {
-		return Proposal{}, fmt.Errorf("a span's threshold is %v and its overhead %v; want 0 to 1, and not negative", s.Threshold, s.Overhead)
+	if !(s.Threshold >= 0 && s.Threshold <= 1) {
+		return Proposal{}, fmt.Errorf("a span's threshold is %v, want 0 to 1", s.Threshold)
 	}
 	doubt := doubts(c)
 	start, end := richest(doubt, s.Threshold*floats.Max(doubt))
@@ -45,7 +43,7 @@ func (s SpanStrategy) Propose(c *Candidate) (Proposal, error) {
 	for end < len(guess) && inside(end) {
 		end++
 	}
-	return Proposal{start, end, floats.Sum(doubt[start:end]) / (float64(end-start) + s.Overhead), doubt[start:end]}, nil
+	return Proposal{start, end, floats.Sum(doubt[start:end]) / float64(end-start), doubt[start:end]}, nil
 }
 
 // richest returns the stretch with the greatest sum of doubt - price, by Kadane's algorithm.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"persner/internal/archive"
 	"persner/internal/textfile"
 )
 
@@ -21,7 +22,7 @@ var (
 	ErrCutWord      = errors.New("a span cuts a word")       // WidenSpans
 	ErrDisagreement = errors.New("the annotations disagree") // PreferLatest
 	ErrEmpty        = errors.New("no sentences")
-	ErrLimit        = errors.New("over a limit")
+	ErrLimit        = archive.ErrLimit
 )
 
 // A ParseError is a fault at one place in a corpus.

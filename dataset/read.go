@@ -20,7 +20,7 @@ func ReadPaths(opts ReadOptions, paths ...string) ([]Sentence, error) {
 
 // ReadFS is [ReadPaths] in a file system, such as an embedded one.
 func ReadFS(fsys fs.FS, opts ReadOptions, paths ...string) ([]Sentence, error) {
-	return collect(stream(opts, paths, func(r *reader, path string) error { return r.readFS(fsys, path, path) }))
+	return collect(stream(opts, paths, func(r *reader, path string) error { return r.files().FS(fsys, path, path) }))
 }
 
 // Stream is [Read] a sentence at a time, in memory that does not grow with the
@@ -32,13 +32,13 @@ func Stream(r io.Reader, name string, opts ReadOptions) iter.Seq2[Sentence, erro
 }
 
 func readerOf(file io.Reader) func(*reader, string) error {
-	return func(r *reader, name string) error { return r.readFile(file, name) }
+	return func(r *reader, name string) error { return r.files().Stream(file, name) }
 }
 
 // StreamPaths is [ReadPaths] in the manner of [Stream]. Each loop over it reads
 // the files again.
 func StreamPaths(opts ReadOptions, paths ...string) iter.Seq2[Sentence, error] {
-	return stream(opts, paths, (*reader).readPath)
+	return stream(opts, paths, func(r *reader, path string) error { return r.files().Path(path) })
 }
 
 func stream(opts ReadOptions, paths []string, read func(r *reader, path string) error) iter.Seq2[Sentence, error] {

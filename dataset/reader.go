@@ -12,7 +12,7 @@ import (
 
 // A reader is the state of one pass over a corpus. Bytes flow through
 //
-//	files.go → archive.go → text.go → rows.go, rawtext.go or json.go
+//	files.go → text.go → rows.go, rawtext.go or json.go
 //
 // and those parsers hand each sentence to emit and each fault to fault.
 type reader struct {

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/encoding"
 
+	"persner/internal/archive"
 	"persner/internal/textfile"
 )
 
@@ -65,7 +66,7 @@ func (t *text) scan() (string, bool) {
 		if errors.Is(err, textfile.ErrLongLine) {
 			err = errLongLine
 		}
-		t.err = &ParseError{File: t.name, Line: t.lines.Number(), Err: explainReadError(err)}
+		t.err = &ParseError{File: t.name, Line: t.lines.Number(), Err: archive.Explain(err)}
 	}
 	return line, ok
 }

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/text/encoding"
 
+	"persner/internal/archive"
 	"persner/internal/textfile"
 	"persner/tokenize"
 )
@@ -30,21 +31,21 @@ type Options struct {
 var (
 	ErrEncoding = textfile.ErrEncoding
 	ErrEmpty    = errors.New("no text")
-	ErrLimit    = errors.New("over a limit")
+	ErrLimit    = archive.ErrLimit
 	// ErrReadTwice is a second loop over a stream, such as standard input.
 	ErrReadTwice = errors.New("a stream can be read only once; save it to a file")
 )
 
-// Paragraphs returns the paragraphs of files and folders. A paragraph is a line
+// Paragraphs returns the paragraphs of files, folders and archives. A paragraph is a line
 // that is not blank, without the space around it. Each loop reads the files
 // again, and an error is the last thing that it yields.
 func Paragraphs(opts Options, paths ...string) iter.Seq2[string, error] {
 	stdin := once(opts.Stdin, "standard input")
-	return paragraphs(opts, paths, func(path string, visit visitor) error {
+	return paragraphs(opts, paths, func(path string, files *archive.Walker) error {
 		if path == "-" && opts.Stdin != nil {
-			return stdin(path, visit)
+			return stdin(path, files)
 		}
-		return walk(path, visit)
+		return files.Path(path)
 	})
 }
 
@@ -88,26 +89,26 @@ func sentences(paragraphs iter.Seq2[string, error]) iter.Seq2[[]string, error] {
 	}
 }
 
-// A source hands the files at a path to visit.
-type source func(path string, visit visitor) error
+// A source walks the files at a path.
+type source func(path string, files *archive.Walker) error
 
 func once(r io.Reader, name string) source {
 	var used atomic.Bool
-	return func(_ string, visit visitor) error {
+	return func(_ string, files *archive.Walker) error {
 		if used.Swap(true) {
 			return fmt.Errorf("%s: %w", name, ErrReadTwice)
 		}
-		return unpack(r, name, visit)
+		return files.Stream(r, name)
 	}
 }
 
 // errStopped unwinds the readers when the caller's loop ends early.
 var errStopped = errors.New("stopped")
 
-func paragraphs(opts Options, paths []string, files source) iter.Seq2[string, error] {
+func paragraphs(opts Options, paths []string, walk source) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
 		r := reader{yield: yield}
-		if err := r.readAll(opts, paths, files); err != nil && !errors.Is(err, errStopped) {
+		if err := r.readAll(opts, paths, walk); err != nil && !errors.Is(err, errStopped) {
 			yield("", err)
 		}
 	}
@@ -120,7 +121,7 @@ type reader struct {
 	found    bool // the current path has text
 }
 
-func (r *reader) readAll(opts Options, paths []string, files source) (err error) {
+func (r *reader) readAll(opts Options, paths []string, walk source) (err error) {
 	if r.encoding, err = textfile.Encoding(opts.Encoding); err != nil {
 		return err
 	}
@@ -129,7 +130,7 @@ func (r *reader) readAll(opts Options, paths []string, files source) (err error)
 	}
 	for _, path := range paths {
 		r.found = false
-		if err := files(path, r.readFile); err != nil {
+		if err := walk(path, &archive.Walker{Visit: r.readFile, Blame: archive.InFile}); err != nil {
 			return err
 		}
 		if !r.found {
@@ -148,7 +149,7 @@ var (
 	markupStart    = regexp.MustCompile(`(?i)^\s*<(\?xml|!doctype|html)[\s>]`)
 )
 
-func (r *reader) readFile(file io.Reader) error {
+func (r *reader) readFile(_ string, file io.Reader) error {
 	in := bufio.NewReader(textfile.Decode(file, r.encoding))
 	head, err := in.Peek(512)
 	switch {

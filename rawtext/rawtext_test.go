@@ -1,6 +1,7 @@
 package rawtext
 
 import (
+	"archive/zip"
 	"bytes"
 	"compress/bzip2"
 	"compress/gzip"
@@ -11,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"testing/iotest"
 
 	"github.com/stretchr/testify/assert"
@@ -86,6 +88,16 @@ func TestFoldersAreReadInOrderOnEachLoop(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, append([]string{"یک"}, want...), got)
 	}
+}
+
+func TestAnArchiveIsReadAsAFolder(t *testing.T) {
+	var packed bytes.Buffer
+	w := zip.NewWriter(&packed)
+	require.NoError(t, w.AddFS(fstest.MapFS{"README": {Data: []byte("About")}, "a/dump.bz2": {Data: []byte(sample(t, "dump.xml.bz2"))}}))
+	require.NoError(t, w.Close())
+	got, err := read(packed.String())
+	require.NoError(t, err)
+	assert.Equal(t, want, got)
 }
 
 func TestStandardInputIsReadOnce(t *testing.T) {

@@ -26,11 +26,14 @@ type Architecture struct {
 	// Base, unless nil, is a trained transformer to go on from instead. It is not changed.
 	Base encoder.Encoder `json:"-"`
 
-	Window     int     `json:"window"` // the most pieces read at once; 0 is all that the checkpoint can
-	Dropout    float64 `json:"dropout"`
-	LayerDecay float64 `json:"layer_decay"` // each layer's rate is this times the next one's
-	HeadRate   float64 `json:"head_rate"`   // multiplies the rate of the new last layer
-	Layers     int     `json:"layers"`      // keep only the first so many; 0 keeps all
+	Window  int     `json:"window"` // the most pieces read at once; 0 is all that the checkpoint can
+	Dropout float64 `json:"dropout"`
+	// WordDropout is the share of words that a step reads as unknown, so that context learns to decide alone.
+	WordDropout float64 `json:"word_dropout"`
+	BothEnds    bool    `json:"both_ends"`
+	LayerDecay  float64 `json:"layer_decay"` // each layer's rate is this times the next one's
+	HeadRate    float64 `json:"head_rate"`   // multiplies the rate of the new last layer
+	Layers      int     `json:"layers"`      // keep only the first so many; 0 keeps all
 	// Vocabulary keeps only so many pieces: single characters, and then those
 	// that the training text uses most. 0 keeps all.
 	Vocabulary int `json:"vocabulary"`
@@ -76,14 +79,15 @@ func (a *Architecture) Start(ctx context.Context, task encoder.Task) (encoder.Tr
 	if a.Backend == nil {
 		return nil, encoder.ErrNoBackend
 	}
-	if !(a.Dropout >= 0 && a.Dropout < 1 && a.LayerDecay > 0 && a.HeadRate > 0) || a.Layers < 0 || a.Vocabulary < 0 {
-		return nil, fmt.Errorf("bert: dropout must be from 0 to below 1, layer_decay and head_rate above 0, and layers and vocabulary not negative")
+	if !(a.Dropout >= 0 && a.Dropout < 1 && a.WordDropout >= 0 && a.WordDropout < 1 && a.LayerDecay > 0 && a.HeadRate > 0) || a.Layers < 0 || a.Vocabulary < 0 {
+		return nil, fmt.Errorf("bert: the dropouts must be from 0 to below 1, layer_decay and head_rate above 0, and layers and vocabulary not negative")
 	}
 	m, err := a.pretrained(ctx, task.Progress)
 	if err != nil {
 		return nil, err
 	}
 	m.Window, m.Outputs, m.Tags = min(cmp.Or(a.Window, m.Positions), m.Positions), task.Tags, nil
+	m.BothEnds = a.BothEnds
 	m.weights[head+".weight"] = encoder.Uniform(rand.New(rand.NewPCG(task.Seed, 0)), 0.02*math.Sqrt(3), task.Tags, m.Width)
 	m.weights[head+".bias"] = encoder.Zeros(task.Tags)
 	if err := m.check(); err != nil {
@@ -94,7 +98,7 @@ func (a *Architecture) Start(ctx context.Context, task encoder.Task) (encoder.Tr
 	if err != nil {
 		return nil, err
 	}
-	return &trainer{transformer: transformer{m, network}, TrainingNetwork: network, sentences: task.Sentences, dropout: a.Dropout}, nil
+	return &trainer{transformer: transformer{m, network}, TrainingNetwork: network, sentences: task.Sentences, dropout: a.Dropout, wordDropout: a.WordDropout}, nil
 }
 
 func (a *Architecture) pretrained(ctx context.Context, progress func(encoder.Progress)) (model, error) {

@@ -14,7 +14,8 @@ type config struct {
 	Inner     int     `json:"inner"`
 	Positions int     `json:"positions"`
 	Epsilon   float64 `json:"epsilon"`
-	Window    int     `json:"window"`  // the most pieces read at once
+	Window    int     `json:"window"` // the most pieces read at once
+	BothEnds  bool    `json:"both_ends,omitempty"`
 	Outputs   int     `json:"outputs"` // of the head
 	// Tags lists, for another project's head, the outputs whose highest is each tag's score.
 	Tags [][]int `json:"tags,omitempty"`
@@ -82,7 +83,7 @@ func (c *config) hidden(g encoder.Graph, p *pack, dropout float64) encoder.Value
 		qkv := g.Linear(x, b.qkv, encoder.Identity)
 		context := g.Attention(qkv, p.lengths, c.Heads, dropout)
 		g.Release(qkv)
-		if i == c.Layers-1 {
+		if i == c.Layers-1 && !c.BothEnds {
 			// Nothing attends to the other pieces any more.
 			x, context = g.Rows(x, p.firsts), g.Rows(context, p.firsts)
 		}
@@ -93,6 +94,9 @@ func (c *config) hidden(g encoder.Graph, p *pack, dropout float64) encoder.Value
 		fed := g.Dropout(g.Linear(inner, b.contract, encoder.Identity), dropout, nil)
 		x = g.AddNorm(fed, attended, b.norm, c.Epsilon)
 		g.Release(inner, fed, attended)
+	}
+	if c.BothEnds {
+		return g.Add(g.Rows(x, p.firsts), g.Rows(x, p.lasts))
 	}
 	return x
 }

@@ -10,12 +10,13 @@ import (
 // A pack is windows of pieces, end to end: the input of one pass.
 type pack struct {
 	ids, positions []int32
-	lengths        []int   // of the windows
+	lengths        []int // of the windows
+	lasts          []int32
 	firsts         []int32 // the row of each word's first piece, in the one window that scores it
 }
 
 func (p *pack) reset() {
-	*p = pack{p.ids[:0], p.positions[:0], p.lengths[:0], p.firsts[:0]}
+	*p = pack{p.ids[:0], p.positions[:0], p.lengths[:0], p.lasts[:0], p.firsts[:0]}
 }
 
 // A sentence is words cut into pieces: word i is ids[starts[i]:starts[i+1]].
@@ -71,7 +72,8 @@ func (p *pack) add(subwords *tokenize.Subwords, s *sentence, w window) {
 	for position := range len(p.ids) - row {
 		p.positions = append(p.positions, int32(position))
 	}
-	for _, start := range s.starts[w.first:w.last] {
+	for i, start := range s.starts[w.first:w.last] {
+		p.lasts = append(p.lasts, int32(row+s.starts[w.first+i+1]-s.starts[w.start]))
 		p.firsts = append(p.firsts, int32(row+1+start-s.starts[w.start]))
 	}
 }

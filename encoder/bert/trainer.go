@@ -1,6 +1,9 @@
 package bert
 
 import (
+	"math/rand/v2"
+	"slices"
+
 	"persner/encoder"
 	"persner/encoder/cpu"
 )
@@ -8,8 +11,8 @@ import (
 type trainer struct {
 	transformer
 	encoder.TrainingNetwork
-	sentences [][]string
-	dropout   float64
+	sentences            [][]string
+	dropout, wordDropout float64
 
 	pack     pack
 	sentence sentence
@@ -17,8 +20,15 @@ type trainer struct {
 
 func (t *trainer) Learn(step encoder.Step, loss func([]float32) ([]float32, error)) error {
 	t.pack.reset()
+	rng := rand.New(rand.NewPCG(step.Seed, 1))
 	for _, i := range step.Batch {
-		t.sentence.cut(t.subwords, t.sentences[i], t.Window)
+		words := slices.Clone(t.sentences[i])
+		for j := range words {
+			if rng.Float64() < t.wordDropout {
+				words[j] = "" // it has no pieces, so it gets the unknown one
+			}
+		}
+		t.sentence.cut(t.subwords, words, t.Window)
 		for w := range t.sentence.windows(t.Window) {
 			t.pack.add(t.subwords, &t.sentence, w)
 		}

@@ -3,19 +3,17 @@ package vectors
 import (
 	"bufio"
 	"bytes"
-	"compress/bzip2"
-	"compress/gzip"
 	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"math"
-	"os"
 	"strings"
 	"unicode/utf8"
 
 	"persner/encoder"
+	"persner/internal/archive"
 )
 
 // ReadOptions are the choices of [Load] and [Read]. The zero value reads all of a file.
@@ -45,20 +43,16 @@ const maxWordBytes = 16 << 10
 // Load reads a file of vectors, which it knows by its content: word2vec's text
 // or binary, GloVe's text, or fastText's .vec or .bin, plain or compressed.
 func Load(ctx context.Context, path string, options ReadOptions) (*Vectors, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	v, err := Read(ctx, file, options)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return v, nil
+	return readOne(ctx, path, options, func(files *archive.Walker) error { return files.Path(path) })
 }
 
 // Read is [Load] for a stream.
 func Read(ctx context.Context, stream io.Reader, options ReadOptions) (*Vectors, error) {
+	const name = "vectors"
+	return readOne(ctx, name, options, func(files *archive.Walker) error { return files.Stream(stream, name) })
+}
+
+func readOne(ctx context.Context, name string, options ReadOptions, walk func(*archive.Walker) error) (*Vectors, error) {
 	if options.MaxWords < 0 {
 		return nil, fmt.Errorf("cannot keep %d words", options.MaxWords)
 	}
@@ -68,26 +62,24 @@ func Read(ctx context.Context, stream io.Reader, options ReadOptions) (*Vectors,
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	content, err := decompress(stream)
 	var v *Vectors
-	if err == nil {
+	err := walk(&archive.Walker{Blame: archive.InFile, Visit: func(_ string, content io.Reader) (err error) {
+		if v != nil {
+			return errors.New("it is a second file in its archive or folder; unpack the one that you want, and name it")
+		}
 		v, err = (&reader{options, ctx, bufio.NewReaderSize(content, bufferSize)}).read()
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			err = malformed("it is cut short; get it again")
+		}
+		return err
+	}})
+	if err != nil {
+		return nil, err
 	}
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		err = malformed("it is cut short; get it again")
+	if v == nil {
+		return nil, archive.InFile(name, malformed("it holds no file"))
 	}
-	return v, err
-}
-
-func decompress(stream io.Reader) (io.Reader, error) {
-	in := bufio.NewReader(stream)
-	switch head, _ := in.Peek(10); {
-	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
-		return gzip.NewReader(in)
-	case bytes.HasPrefix(head, []byte("BZh")) && bytes.HasSuffix(head, []byte("1AY&SY")):
-		return bzip2.NewReader(in), nil
-	}
-	return in, nil
+	return v, nil
 }
 
 // bufferSize holds the longest line of text.

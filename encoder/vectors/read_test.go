@@ -1,6 +1,7 @@
 package vectors
 
 import (
+	"archive/zip"
 	"bytes"
 	"context"
 	"encoding/binary"
@@ -13,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -76,6 +78,23 @@ func TestFilesOfGensim(t *testing.T) {
 				assertAsGensim(t, v, words, strings.HasPrefix(name, "fasttext") && !options.NoSubwords, 1e-6)
 			}
 		})
+	}
+}
+
+func TestAnArchiveHoldsOneFile(t *testing.T) {
+	zipped := func(names ...string) string {
+		var packed bytes.Buffer
+		w, files := zip.NewWriter(&packed), fstest.MapFS{}
+		for _, name := range names {
+			files[name] = &fstest.MapFile{Data: []byte(fixture(t, "glove.txt"))}
+		}
+		require.NoError(t, errors.Join(w.AddFS(files), w.Close()))
+		return packed.String()
+	}
+	assertAsGensim(t, read(t, zipped("LICENSE", "a.vec"), ReadOptions{}), all, false, 1e-6)
+	for message, content := range map[string]string{"b.vec: it is a second file": zipped("a.vec", "b.vec"), "no file": zipped("LICENSE")} {
+		_, err := Read(t.Context(), strings.NewReader(content), ReadOptions{})
+		require.ErrorContains(t, err, message)
 	}
 }
 

@@ -1,4 +1,4 @@
-package dataset
+package archive
 
 import (
 	"archive/tar"
@@ -55,12 +55,12 @@ const officeAdvice = "it is a spreadsheet or an office document; save it as CSV 
 
 // unpack tells a container by its first bytes and reads what is in it. Nothing
 // is written to disk, so the names of members can do no harm.
-func (r *reader) unpack(file io.Reader, name string, size *expansion) error {
+func (w *Walker) unpack(file io.Reader, name string, size *expansion) error {
 	total := &size.expanded
 	if size.depth == 0 {
 		total = &size.stored
 	} else if size.depth > maxNesting {
-		return inFile(name, errNesting)
+		return w.Blame(name, errNesting)
 	}
 	size.depth++
 	defer func() { size.depth-- }()
@@ -69,32 +69,32 @@ func (r *reader) unpack(file io.Reader, name string, size *expansion) error {
 	const tarMagicAt = 257
 	head, err := in.Peek(tarMagicAt + 8)
 	if err != nil && !errors.Is(err, io.EOF) {
-		return inFile(name, err)
+		return w.Blame(name, err)
 	}
 	for start, advice := range unsupported {
 		if bytes.HasPrefix(head, []byte(start)) {
-			return inFile(name, errors.New(advice))
+			return w.Blame(name, errors.New(advice))
 		}
 	}
 	switch tail := string(head[min(tarMagicAt, len(head)):]); {
 	case tail == "ustar\x0000" || tail == "ustar  \x00":
-		err = r.readTar(in, name, size)
+		err = w.readTar(in, name, size)
 	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
 		var inner io.Reader
 		if inner, err = gzip.NewReader(in); err == nil {
-			err = r.unpack(inner, name, size)
+			err = w.unpack(inner, name, size)
 		}
 	case bzip2Start.Match(head):
-		err = r.unpack(bzip2.NewReader(in), name, size)
+		err = w.unpack(bzip2.NewReader(in), name, size)
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")), bytes.HasPrefix(head, []byte("PK\x05\x06")):
-		err = r.readZip(file, in, name, size)
+		err = w.readZip(file, in, name, size)
 	default:
-		err = r.parse(r, newText(in, name, r.encoding))
+		err = w.Visit(name, in)
 	}
-	return inFile(name, err)
+	return w.Blame(name, err)
 }
 
-func (r *reader) readTar(in io.Reader, name string, size *expansion) error {
+func (w *Walker) readTar(in io.Reader, name string, size *expansion) error {
 	archive := tar.NewReader(in)
 	for {
 		header, err := archive.Next()
@@ -110,13 +110,13 @@ func (r *reader) readTar(in io.Reader, name string, size *expansion) error {
 			continue
 		}
 		member := name + "/" + header.Name
-		if err := r.readMember(header.Name, member, func() error { return r.unpack(archive, member, size) }); err != nil {
+		if err := w.readMember(header.Name, member, func() error { return w.unpack(archive, member, size) }); err != nil {
 			return err
 		}
 	}
 }
 
-func (r *reader) readZip(file, buffered io.Reader, name string, size *expansion) error {
+func (w *Walker) readZip(file, buffered io.Reader, name string, size *expansion) error {
 	archive, err := openZip(file, buffered, size)
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return err
@@ -136,16 +136,16 @@ func (r *reader) readZip(file, buffered io.Reader, name string, size *expansion)
 			continue
 		}
 		member := name + "/" + entry.Name
-		err := r.readMember(entry.Name, member, func() error {
+		err := w.readMember(entry.Name, member, func() error {
 			if !entry.Mode().IsRegular() {
 				return nil
 			}
 			content, err := entry.Open()
 			if err != nil {
-				return inFile(member, err)
+				return w.Blame(member, err)
 			}
 			defer content.Close()
-			return r.unpack(content, member, size)
+			return w.unpack(content, member, size)
 		})
 		if err != nil {
 			return err

@@ -1,0 +1,64 @@
+package encoder
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestUpdateIsAdamW(t *testing.T) {
+	var ps Parameters
+	p := ps.Add("w", Tensor{Shape: []int{1}, Floats: []float32{2}}, Rule{Rate: 0.5, Decay: true})
+	value, mean, square := 2.0, 0.0, 0.0
+	for i, gradient := range []float64{3, -1, 0.25} {
+		p.Gradient()[0] = float32(2 * gradient)
+		require.NoError(t, ps.Update(Update{Rate: 0.2, WeightDecay: 0.3, Scale: 0.5}))
+		step := float64(i + 1)
+		mean, square = 0.9*mean+0.1*gradient, 0.999*square+0.001*gradient*gradient
+		value -= 0.1 * (0.3*value + mean/(1-math.Pow(0.9, step))/(math.Sqrt(square/(1-math.Pow(0.999, step)))+1e-8))
+		assert.InDelta(t, value, p.Values[0], 1e-5)
+	}
+}
+
+func TestATableUpdatesOnlyTheRowsInUse(t *testing.T) {
+	var table, dense, resumed Parameters
+	rows := table.Add("w", Zeros(1000, 3), Rule{Rate: 1, ByRows: true})
+	whole := dense.Add("w", Zeros(3), Rule{Rate: 1})
+	step := func(ps *Parameters, p *Parameter) {
+		p.AddToRow(7, []float32{1, -2, 0})
+		p.AddToRow(7, []float32{1, 0, 4})
+		require.NoError(t, ps.Update(Update{Rate: 0.1, Scale: 1}))
+	}
+	step(&table, rows)
+	state, err := table.State()
+	require.NoError(t, err)
+	again := resumed.Add("w", Zeros(1000, 3), rows.Rule)
+	require.NoError(t, resumed.Restore(state))
+	step(&resumed, again)
+	for range 2 {
+		copy(whole.Gradient(), []float32{2, -2, 4})
+		require.NoError(t, dense.Update(Update{Rate: 0.1, Scale: 1}))
+	}
+	assert.Equal(t, slices.Concat(make([]float32, 21), whole.Values, make([]float32, 2976)), again.Values)
+	assert.Len(t, again.Mean, 3)
+}
+
+func TestQuantizeScalesEachRow(t *testing.T) {
+	weights := Weights{"w": Uniform(rand.New(rand.NewPCG(1, 1)), 1, 3, 50), "b": Zeros(3)}
+	for i := range 50 {
+		weights["w"].Floats[i] *= 1000
+		weights["w"].Floats[100+i] = 0
+	}
+	quantized := weights.Quantize(nil)
+	require.NoError(t, quantized.Check(Shapes{"w": {3, 50}, "b": {3}}))
+	assert.Len(t, quantized["w"].Int8, 150)
+	back := quantized.Trainable()
+	assert.Len(t, back, 2)
+	assert.InDeltaSlice(t, weights["w"].Floats[:50], back["w"].Floats[:50], 1000.0/254)
+	assert.InDeltaSlice(t, weights["w"].Floats[50:], back["w"].Floats[50:], 1.0/254)
+	assert.ErrorContains(t, quantized.Check(Shapes{"w": {50, 3}}), "shape")
+}

@@ -1,0 +1,130 @@
+//go:build libtorch
+
+package torch
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"persner/encoder"
+	"persner/encoder/cpu"
+)
+
+func exact() *backend {
+	return &backend{device: hostDevice, kind: float32Kind, threads: 1, fused: true}
+}
+
+func someWeights() encoder.Weights {
+	shapes, weights, rng := encoder.Shapes{"table.weight": {9, 5}, "norm.weight": {6}, "norm.bias": {6}}, encoder.Weights{}, rand.New(rand.NewPCG(1, 1))
+	shapes.LSTM("lstm", 6, 5)
+	shapes.Linear("qkv", 18, 11)
+	for _, name := range []string{"table.weight", "norm.weight", "norm.bias", "lstm.input.weight", "lstm.input.bias", "lstm.hidden.weight", "qkv.weight", "qkv.bias"} {
+		weights[name] = encoder.Uniform(rng, 1, shapes[name]...)
+	}
+	return weights
+}
+
+// everything uses each operation of a graph.
+func everything(g encoder.Graph) encoder.Value {
+	lengths := []int{3, 1, 4}
+	x := g.Add(g.Embed("table", []int32{1, 2, 2, 8, 0, 3, 1, 4}), g.Input(slices.Repeat([]float32{0.5, -1}, 20), 5))
+	read := g.LSTM(x, lengths, encoder.LSTM{Name: "lstm", Reverse: true})
+	mixed := g.Attention(g.Linear(g.Concat(x, read), "qkv", encoder.GELU), lengths, 2, 0)
+	return g.Rows(g.AddNorm(mixed, read, "norm", 1e-5), []int32{7, 0, 3, 3})
+}
+
+func output(t *testing.T, network encoder.Network) (values []float32) {
+	require.NoError(t, network.Run(func(g encoder.Graph) error {
+		values = g.Read(nil, everything(g))
+		return nil
+	}))
+	return values
+}
+
+func train(t *testing.T, b *backend, rule encoder.Rule) encoder.TrainingNetwork {
+	network, err := b.Train(someWeights(), func(name string) encoder.Rule {
+		rule.ByRows = name == "table.weight"
+		return rule
+	})
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, network.Close()) })
+	return network
+}
+
+func step(t *testing.T, network encoder.TrainingNetwork, progress float64) {
+	require.NoError(t, network.Learn(encoder.Step{Progress: progress}, func(g encoder.TrainingGraph) error {
+		g.CrossEntropy(everything(g), []int32{0, 5, 2, 2})
+		return nil
+	}))
+	require.NoError(t, network.Update(encoder.Update{Rate: 0.01, WeightDecay: 0.5, Scale: 0.7}))
+}
+
+func TestBothBackEndsAgree(t *testing.T) {
+	plain, err := cpu.Backend{}.Load(someWeights())
+	require.NoError(t, err)
+	assert.InDeltaSlice(t, output(t, plain), output(t, train(t, exact(), encoder.Rule{})), 1e-5)
+}
+
+// The update that a GPU gets is made of libtorch's operators, which also run on the CPU.
+func TestTheUpdateOfAGPUEqualsTheFusedOne(t *testing.T) {
+	apart := exact()
+	apart.fused = false
+	var results [][]float32
+	for _, b := range []*backend{exact(), apart} {
+		network := train(t, b, encoder.Rule{Rate: 1, Decay: true})
+		first := output(t, network)
+		for range 3 {
+			step(t, network, 0)
+			state, err := network.State()
+			require.NoError(t, err)
+			require.NoError(t, network.Restore(state))
+		}
+		results = append(results, output(t, network))
+		assert.NotEqual(t, first, results[len(results)-1])
+	}
+	assert.InDeltaSlice(t, results[0], results[1], 1e-4)
+}
+
+func TestFrozenWeightsThaw(t *testing.T) {
+	network := train(t, exact(), encoder.Rule{Rate: 1, From: 0.5})
+	first := output(t, network)
+	step(t, network, 0.4)
+	assert.Equal(t, first, output(t, network))
+	step(t, network, 0.5)
+	assert.NotEqual(t, first, output(t, network))
+}
+
+func TestDropoutKeepsTheMeanAndSharesMasksInAGroup(t *testing.T) {
+	const width = 500
+	require.NoError(t, train(t, exact(), encoder.Rule{}).Learn(encoder.Step{Seed: 1}, func(g encoder.TrainingGraph) error {
+		ones := g.Input(slices.Repeat([]float32{1}, 3*width), width)
+		rows := slices.Collect(slices.Chunk(g.Read(nil, g.Dropout(ones, 0.2, []int32{0, 1, 0})), width))
+		assert.Equal(t, rows[0], rows[2])
+		assert.NotEqual(t, rows[0], rows[1])
+		kept := slices.DeleteFunc(rows[1], func(x float32) bool { return x == 0 })
+		assert.InDelta(t, 0.8*width, len(kept), 30)
+		assert.InDeltaSlice(t, slices.Repeat([]float32{1.25}, len(kept)), kept, 1e-6)
+		for row := range slices.Chunk(g.Read(nil, g.DropRows(ones, 0.5, nil)), width) {
+			assert.Len(t, slices.Compact(row), 1)
+		}
+		return nil
+	}))
+}
+
+func TestLibtorchsErrorsAreErrors(t *testing.T) {
+	network := train(t, exact(), encoder.Rule{})
+	err := network.Run(func(g encoder.Graph) error {
+		g.Linear(g.Input(make([]float32, 4), 4), "qkv", encoder.Identity)
+		return nil
+	})
+	require.ErrorContains(t, err, "libtorch")
+	assert.Len(t, output(t, network), 24, "it is still usable")
+	for _, device := range []string{"tpu", "cuda:99"} {
+		_, err := New(Options{Device: device})
+		assert.ErrorContains(t, err, device)
+	}
+}
