@@ -50,14 +50,7 @@ func attend(out, queries, keys, values kernel.Matrix) {
 	transposed, weights := carve(size, n), carve(n, n)
 	kernel.Transpose(transposed, keys)
 	kernel.Multiply(weights, queries, transposed)
-	scale := float32(1 / math.Sqrt(float64(size)))
-	for row := range n {
-		padded := weights.Data[row*weights.Stride:][:weights.Stride]
-		for i := n; i < len(padded); i++ {
-			padded[i] = -math.MaxFloat32
-		}
-		kernel.Softmax(padded, scale)
-	}
+	kernel.SoftmaxRows(weights, float32(1/math.Sqrt(float64(size))))
 	if size%kernel.Align == 0 {
 		kernel.Multiply(out, weights, values)
 		return

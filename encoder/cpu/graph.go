@@ -133,15 +133,17 @@ func (g *graph) multiply(out, in kernel.Matrix, linear *kernel.Linear, activatio
 			g.team.eachRow(rows, func(row int) { g.quantized.SetRow(row, in.Row(row)) })
 		}
 		g.team.eachInOrder(linear.Panels(), func(panel int) {
+			gelu := kernel.GELU
 			if linear.IsInt8() {
 				linear.ApplyInt8(out, &g.quantized, panel)
+				gelu = kernel.RoughGELU
 			} else {
 				linear.Apply(out, in, panel)
 			}
 			if activation == encoder.GELU {
 				filled := linear.Panel(out, panel)
 				for row := range rows {
-					kernel.GELU(filled.Row(row))
+					gelu(filled.Row(row))
 				}
 			}
 		})

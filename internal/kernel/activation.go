@@ -1,6 +1,9 @@
 package kernel
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // LayerNorm brings x to mean 0 and variance 1, then multiplies by gain and adds bias.
 func LayerNorm(x, gain, bias []float32, epsilon float32) {
@@ -21,8 +24,38 @@ func LayerNorm(x, gain, bias []float32, epsilon float32) {
 // returns the log of the sum that it divided by.
 func Softmax(x []float32, scale float32) (logSum float32) {
 	_, top := Bounds(x)
-	shift := -top * scale
-	var sum float32
+	sum := expSum(x, scale, -top*scale)
+	Affine(x, x, 1/sum, 0)
+	return float32(math.Log(float64(sum))) + top*scale
+}
+
+// SoftmaxRows is Softmax for each row, and overwrites the rows' padding. It takes several
+// rows through each stage, since a short row alone would wait on its own sum.
+func SoftmaxRows(m Matrix, scale float32) {
+	var totals [16]float32
+	width := Aligned(m.Cols)
+	for first := 0; first < m.Rows; first += len(totals) {
+		totals := totals[:min(len(totals), m.Rows-first)]
+		row := func(i int) []float32 { return m.Data[(first+i)*m.Stride:][:width] }
+		for i := range totals {
+			copy(row(i)[m.Cols:], lowest)
+		}
+		for i := range totals {
+			_, totals[i] = Bounds(row(i))
+		}
+		for i, top := range totals {
+			totals[i] = expSum(row(i), scale, -top*scale)
+		}
+		for i, sum := range totals {
+			Affine(row(i), row(i), 1/sum, 0)
+		}
+	}
+}
+
+var lowest = slices.Repeat([]float32{-math.MaxFloat32}, Align)
+
+// expSum replaces x by exp(scale·x + shift), and returns the sum.
+func expSum(x []float32, scale, shift float32) (sum float32) {
 	i := whole(len(x))
 	if i > 0 {
 		sum = active.expSum(&x[0], i, scale, shift)
@@ -31,15 +64,19 @@ func Softmax(x []float32, scale float32) (logSum float32) {
 		x[i] = float32(math.Exp(float64(x[i]*scale + shift)))
 		sum += x[i]
 	}
-	Affine(x, x, 1/sum, 0)
-	return float32(math.Log(float64(sum))) - shift
+	return sum
 }
 
 // GELU replaces each value by x·Φ(x).
-func GELU(x []float32) {
+func GELU(x []float32) { gelu(x, active.gelu) }
+
+// RoughGELU is GELU to within 3e-4, which is far finer than int8, in a third of the time.
+func RoughGELU(x []float32) { gelu(x, active.roughGELU) }
+
+func gelu(x []float32, vectors func(*float32, int)) {
 	i := whole(len(x))
 	if i > 0 {
-		active.gelu(&x[0], i)
+		vectors(&x[0], i)
 	}
 	for ; i < len(x); i++ {
 		x[i] *= float32(math.Erfc(-float64(x[i])/math.Sqrt2) / 2)

@@ -202,6 +202,27 @@ func TestKnownValues(t *testing.T) {
 	assert.Equal(t, []uint16{0x3f80, 0x3f82}, []uint16{narrow(1 + 1.0/256), narrow(1 + 3.0/256)}, "ties go to even")
 }
 
+func TestRoughGELUIsClose(t *testing.T) {
+	exact := make([]float32, 4096)
+	for i := range exact {
+		exact[i] = float32(i-2048) / 40
+	}
+	rough := slices.Clone(exact)
+	GELU(exact)
+	RoughGELU(rough)
+	assert.InDeltaSlice(t, exact, rough, 3e-4)
+}
+
+func TestSoftmaxRowsIgnoresThePadding(t *testing.T) {
+	m := Matrix{(&arena{rng: rand.New(rand.NewPCG(1, 1))}).floats(37 * 32), 37, 21, 32}
+	want := Matrix{slices.Clone(m.Data), 37, 21, 32}
+	SoftmaxRows(m, 0.5)
+	for row := range m.Rows {
+		Softmax(want.Row(row), 0.5)
+		assert.InDeltaSlice(t, want.Row(row), m.Row(row), 1e-6)
+	}
+}
+
 func BenchmarkLinearInt8(b *testing.B) {
 	const rows, outputs, inputs = 252, 3072, 768
 	a := &arena{rng: rand.New(rand.NewPCG(1, 1))}

@@ -29,6 +29,9 @@ func expSumAVX512(x *float32, n int, scale, shift float32) (sum float32)
 func geluAVX512(x *float32, n int)
 
 //go:noescape
+func roughGELUAVX512(x *float32, n int)
+
+//go:noescape
 func lstmCellAVX512(hidden, cell, input, forget, update, output *float32, n int)
 
 //go:noescape
@@ -219,6 +222,7 @@ var setAVX512 = instructionSet{
 		rescale:     rescaleAVX512,
 		expSum:      expSumAVX512,
 		gelu:        geluAVX512,
+		roughGELU:   roughGELUAVX512,
 		lstmCell:    lstmCellAVX512,
 		quantize:    quantizeAVX512,
 		widen:       widenAVX512,
@@ -272,6 +276,9 @@ func expSumAVX2(x *float32, n int, scale, shift float32) (sum float32)
 
 //go:noescape
 func geluAVX2(x *float32, n int)
+
+//go:noescape
+func roughGELUAVX2(x *float32, n int)
 
 //go:noescape
 func lstmCellAVX2(hidden, cell, input, forget, update, output *float32, n int)
@@ -380,6 +387,7 @@ var setAVX2 = instructionSet{
 		rescale:     rescaleAVX2,
 		expSum:      expSumAVX2,
 		gelu:        geluAVX2,
+		roughGELU:   roughGELUAVX2,
 		lstmCell:    lstmCellAVX2,
 		quantize:    quantizeAVX2,
 		widen:       widenAVX2,

@@ -29,6 +29,9 @@ func expSumNEON(x *float32, n int, scale, shift float32) (sum float32)
 func geluNEON(x *float32, n int)
 
 //go:noescape
+func roughGELUNEON(x *float32, n int)
+
+//go:noescape
 func lstmCellNEON(hidden, cell, input, forget, update, output *float32, n int)
 
 //go:noescape
@@ -219,6 +222,7 @@ var setNEON = instructionSet{
 		rescale:     rescaleNEON,
 		expSum:      expSumNEON,
 		gelu:        geluNEON,
+		roughGELU:   roughGELUNEON,
 		lstmCell:    lstmCellNEON,
 		quantize:    quantizeNEON,
 		widen:       widenNEON,

@@ -20,6 +20,7 @@ type vectorKernels struct {
 	prefetch    func(x *float32, n int)
 	quantize    func(dst *int8, x *float32, n int, scale, centre float32)
 	rescale     func(x, gain, bias *float32, n int, scale float32)
+	roughGELU   func(x *float32, n int)
 	sum         func(x *float32, n int) (sum float32)
 	sumRows     func(dst, table *float32, rows *int32, count, stride int)
 	widen       func(dst *float32, x *uint16, n int)

@@ -52,6 +52,16 @@ func (t target) gelu(x vec) vec {
 	return result
 }
 
+// roughGELU is within 3e-4. It takes Φ as an odd polynomial, fitted to reach 0 and 1 at ±3.8.
+func (t target) roughGELU(x vec) vec {
+	const edge = 3.8
+	low := t.binary(maximum, x, t.float(-edge))
+	within := t.binary(minimum, low, t.float(edge))
+	slope := t.polynomial(t.binary(mul, within, within),
+		4.1783606e-08, -2.5472184e-06, 6.65142e-05, -0.0009933802, 0.0096557438, -0.066603791, 0.39948766)
+	return t.binary(mul, low, t.fma(within, slope, t.float(0.5)))
+}
+
 // roundToHalf rounds x's upper 16 bits to nearest, ties to even.
 func (t target) roundToHalf(x vec) vec {
 	odd := t.binary(and, t.shift(x, -16), t.constant(1))

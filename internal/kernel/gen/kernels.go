@@ -59,6 +59,10 @@ var vectorKernels = []struct {
 		x := l.stream("x", words)
 		l.each(func() { x.set(l.gelu(x.get())) })
 	}},
+	{"roughGELU", "(x *float32, n int)", func(l *loop) {
+		x := l.stream("x", words)
+		l.each(func() { x.set(l.roughGELU(x.get())) })
+	}},
 	{"lstmCell", "(hidden, cell, input, forget, update, output *float32, n int)", func(l *loop) {
 		hidden, cell := l.stream("hidden", words), l.stream("cell", words)
 		input, forget := l.stream("input", words), l.stream("forget", words)
