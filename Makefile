@@ -3,7 +3,7 @@ SHELL := bash
 LIBTORCH_FLAGS := eval "$$(scripts/libtorch.sh)"
 BENCH ?= .
 
-.PHONY: build test test-go bench
+.PHONY: build test test-go test-labelstudio bench
 
 # bin/persner, which can train networks.
 build:
@@ -17,12 +17,18 @@ test: test-go
 # The tests that need only Go.
 test-go:
 	CGO_ENABLED=0 go test ./...
+	cd examples/beam && CGO_ENABLED=0 go test ./...
+
+# A labelling round against a real Label Studio, on loopback. It needs chromium.
+test-labelstudio: bench/.venv-labelstudio/installed
+	mkdir -p bin && rm -rf bin/labelstudio && CGO_ENABLED=0 go build -o bin/persner-go ./cmd/persner
+	bench/.venv-labelstudio/bin/python bench/labelstudio_round.py bin/persner-go "$$PWD/bin/labelstudio"
 
 # Times persner beside its peers. BENCH is a pattern of benchmarks.
-bench: bench/.venv/installed
+bench: bench/.venv-peers/installed
 	$(LIBTORCH_FLAGS) && go test -tags libtorch -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 0 ./bench
 
-bench/.venv/installed: bench/requirements.txt
-	python3 -m venv bench/.venv
-	bench/.venv/bin/pip install --quiet --requirement $<
+bench/.venv-%/installed: bench/requirements-%.txt
+	python3 -m venv $(@D)
+	$(@D)/bin/pip install --quiet --requirement $<
 	touch $@

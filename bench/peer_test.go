@@ -24,7 +24,7 @@ import (
 // peer runs a script on as many cores as GOMAXPROCS, and returns the JSON object of its last line.
 func peer(b *testing.B, script string, args ...string) map[string]float64 {
 	b.Helper()
-	python, err := exec.LookPath(cmp.Or(os.Getenv("PERSNER_PYTHON"), ".venv/bin/python"))
+	python, err := exec.LookPath(cmp.Or(os.Getenv("PERSNER_PYTHON"), ".venv-peers/bin/python"))
 	if err != nil {
 		b.Skip(`the peers are not installed: run "make bench"`)
 	}
