@@ -86,7 +86,7 @@ func newTraining(architecture encoder.Architecture, sentences []dataset.Sentence
 		return nil, err
 	}
 	if len(usable) < len(sentences) {
-		t.say("%d sentences have no labels, and are left out", len(sentences)-len(usable))
+		t.say("sentences left out for want of labels: %d", len(sentences)-len(usable))
 	}
 	if t.Tags == nil {
 		if t.Tags, err = dataset.TagSetOf(usable); err != nil {

@@ -89,6 +89,9 @@ func (l Loop) begin(ctx context.Context, pool Pool) (_ *run, err error) {
 	if err := l.check(); err != nil {
 		return nil, err
 	}
+	if l.Strategy == nil {
+		l.Strategy = Default()
+	}
 	r, words := &run{Loop: l, labelled: map[int]dataset.Sentence{}}, 0
 	for item, err := range pool {
 		if err != nil {

@@ -13,7 +13,9 @@ import (
 
 // SelectOptions are the choices of [Select]. Only the Budget is required.
 type SelectOptions struct {
-	Strategy Strategy // nil is Default, or a varied sample if there is no model
+	// Strategy, if nil, is Default. While nothing is Seen it is whole sentences, since stretches
+	// alone hold too little plain text to learn from; and without a model, a varied sample.
+	Strategy Strategy
 	Budget   Budget
 	// Seen are sentences that were labelled or offered before. None of them is
 	// offered again, however it is typed, and no sentence comes twice in a batch.
@@ -25,6 +27,15 @@ type SelectOptions struct {
 // Select returns the next batch, in the order in which to label it, with the model's
 // guesses. It reads the pool once, in memory that depends only on the budget. The model may be nil.
 func Select(ctx context.Context, model *persner.Recognizer, pool Pool, options SelectOptions) ([]Query, error) {
+	switch {
+	case options.Strategy != nil:
+	case model == nil:
+		options.Strategy = Diverse(Random())
+	case len(options.Seen) == 0:
+		options.Strategy = Diverse(MNLP())
+	default:
+		options.Strategy = Default()
+	}
 	queries, err := rank(ctx, model, pool, options, keysOf(options.Seen))
 	if err != nil {
 		return nil, err
@@ -47,11 +58,6 @@ func rank(ctx context.Context, model *persner.Recognizer, pool Pool, options Sel
 	budget := options.Budget
 	if budget == (Budget{}) || budget.Sentences < 0 || budget.Words < 0 {
 		return nil, errors.New("the budget needs a number of sentences or of words")
-	}
-	if options.Strategy == nil {
-		if options.Strategy = Default(); model == nil {
-			options.Strategy = Diverse(Random())
-		}
 	}
 	if !needsModel(options.Strategy) {
 		model = nil

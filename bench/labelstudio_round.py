@@ -26,12 +26,13 @@ from playwright.sync_api import sync_playwright
 ROOT = Path(__file__).resolve().parents[1]
 USER, PASSWORD, TOKEN = "labeller@example.com", uuid.uuid4().hex, uuid.uuid4().hex
 # Emoji and ZWNJ come before names, where a wrong unit of offsets would show.
+# The first three lines are asked for whole, and the rest as stretches.
 POOL = """\
 😀🎉 می‌گویند علی رضایی دیروز به اصفهان رفت.
 خیابان‌ها و کوچه‌های 👨‍👩‍👧 بندر عباس خلوت بود.
 <b>رئیس</b> بانک ملی از خلیج فارس بازدید کرد.
 باران تا صبح ادامه داشت و دانشجویان با آرش درباره تاریخ زنجان گفتگو کردند.
-قیمت میوه در بازار تبریز پایین آمد.
+قیمت نان در بازار تبریز پایین آمد.
 """
 NAMES = {"علی رضایی": "PER", "آرش": "PER", "بانک ملی": "ORG"} | dict.fromkeys(
     ["اصفهان", "بندر عباس", "خلیج فارس", "زنجان", "تبریز"], "LOC"
@@ -69,7 +70,8 @@ def label_studio(work: Path) -> Iterator[str]:
         server.wait()
 
 
-def check_highlights(url: str, project: int, tasks: list[Any], work: Path) -> None:
+def highlights(url: str, project: int, tasks: list[Any], work: Path) -> Iterator[list[str]]:
+    """Yield what "Label All Tasks" marks in each task. It moves on once the caller has annotated that one."""
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.route(lambda address: not address.startswith(url), lambda route: route.abort())
@@ -80,8 +82,8 @@ def check_highlights(url: str, project: int, tasks: list[Any], work: Path) -> No
         page.wait_for_url(lambda address: "login" not in address)
         for task in tasks:
             guessed = [region["value"]["text"] for region in task["predictions"][0]["result"]]
-            page.goto(f"{url}/projects/{project}/data?task={task['id']}")
-            text = page.locator("[class*=htx-richtext], [class*=richtext__container]").first
+            page.goto(f"{url}/projects/{project}/data?labeling=1")
+            text = page.locator("[class*=richtext__container]").first
             text.wait_for(timeout=120_000)
             marks = page.locator(".htx-highlight")
             if guessed:
@@ -90,6 +92,7 @@ def check_highlights(url: str, project: int, tasks: list[Any], work: Path) -> No
             assert marks.all_text_contents() == guessed, (marks.all_text_contents(), guessed)
             assert text.evaluate("e => getComputedStyle(e).direction") == "rtl"
             assert task["data"]["text"] in (text.text_content() or ""), "markup in the text must stay text"
+            yield guessed
 
 
 def annotation(text: str) -> dict[str, Any]:
@@ -106,13 +109,19 @@ def annotation(text: str) -> dict[str, Any]:
 def main() -> None:
     work = Path(sys.argv[2])
     work.mkdir(parents=True)
-    pool, batch, config, export, model = (work / n for n in ("pool", "batch.json", "config", "export.json", "model"))
+    pool, whole, batch, config, model = (work / name for name in ("pool", "whole", "batch", "config", "model"))
+    export = work / "export.json"
     pool.write_text(POOL, encoding="utf-8")
 
     def persner(*args: str | Path) -> str:
         return subprocess.run([sys.argv[1], *args], check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
-    persner("select", "--model", ROOT / "testdata/format1/sparse.model", "--out", batch, "--config", config, pool)
+    earlier = ROOT / "testdata/train.conll"
+    persner("train", "--out", model, earlier)
+    select: list[str | Path] = ["select", "--model", model, "--labelled", earlier]
+    whole.write_text("".join(POOL.splitlines(keepends=True)[:3]), encoding="utf-8")
+    persner(*select, "--strategy", "diverse", "--out", batch, "--config", config, whole)
+    offered = json.loads(batch.read_text(encoding="utf-8")) + json.loads(persner(*select, "--labelled", batch, pool))
     with label_studio(work) as url:
 
         def api(method: str, path: str, body: Any = None) -> Any:
@@ -122,15 +131,18 @@ def main() -> None:
 
         headers = {"Authorization": f"Token {TOKEN}"}
         project = api("POST", "projects/", {"title": "persner", "label_config": config.read_text()}).json()["id"]
-        api("POST", f"projects/{project}/import", json.loads(batch.read_text(encoding="utf-8")))
+        api("POST", f"projects/{project}/import", offered)
         tasks = api("GET", f"tasks/?project={project}&fields=all").json()["tasks"]
         assert len(tasks) == POOL.count("\n")
-        check_highlights(url, project, tasks, work)
-        for task in [*tasks, tasks[0]]:  # one is labelled twice
-            api("POST", f"tasks/{task['id']}/annotations/", annotation(task["data"]["text"]))
+        seen = set()
+        for task, marked in zip(tasks, highlights(url, project, tasks, work), strict=True):
+            seen.update(marked)
+            for _ in range(2 if task is tasks[0] else 1):  # one is labelled twice
+                api("POST", f"tasks/{task['id']}/annotations/", annotation(task["data"]["text"]))
+        assert seen >= {"علی رضایی", "اصفهان", "بندر عباس", "خلیج فارس"}, seen
         export.write_bytes(api("GET", f"projects/{project}/export?exportType=JSON&download_all_tasks=true").content)
 
-    persner("train", "--out", model, export)
+    persner("train", "--out", model, earlier, export)
     records = [json.loads(line) for line in persner("tag", "--model", model, pool).splitlines()]
     learnt = {e["text"]: e["type"] for record in records for e in record["entities"]}
     assert all(learnt.get(name) == kind for name, kind in NAMES.items() if name != SKIPPED), learnt

@@ -29,7 +29,7 @@ func TestPlainGo(t *testing.T) {
 	for example, want := range map[string]string{
 		"tag":    "LOC اصفهان, bytes 23 to 35",
 		"train":  "100.00",
-		"crf":    "B-PER I-PER O 0.5",
+		"crf":    "B-PER I-PER O 0.63",
 		"custom": "سارا احمدی به یزد رفت. [B-PER I-PER O B-LOC O O]",
 		"active": "round 2:",
 	} {
@@ -43,7 +43,7 @@ func TestLibtorch(t *testing.T) {
 	}
 	model := filepath.Join(t.TempDir(), "bert.model")
 	goCommand(t, "", "run", "-tags", "libtorch", "./examples/finetune", "-from", "encoder/bert/testdata/bert", "-rate", "0.005", "-out", model)
-	assert.Contains(t, goCommand(t, "علی رضایی در اصفهان زندگی می‌کند.", "run", "./examples/deploy", model), "[اصفهان LOC]")
+	assert.Contains(t, goCommand(t, "علی رضایی در اصفهان زندگی می‌کند.", "run", "./examples/deploy", model), "[علی رضایی PER]")
 	assert.Contains(t, goCommand(t, "", "run", "-tags", "libtorch", "./examples/ulmfit"), "LOC اصفهان")
 }
 

@@ -159,7 +159,7 @@ func TestASelectedBatchReadsBackWithItsContextUnlabelled(t *testing.T) {
 		require.NoError(t, err)
 		counts := dataset.Count(sentences)
 		assert.InDelta(t, 45, counts.Words-counts.Unlabelled, 5)
-		assert.Positive(t, counts.Unlabelled)
+		assert.Equal(t, batch == batches[3], counts.Unlabelled > 0, "only the first round asks for whole sentences")
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 type selectCommand struct {
 	Model     string         `default:"default" placeholder:"MODEL" help:"The model so far. The default is the embedded one; none takes a varied sample with no guesses."`
 	Labelled  []string       `sep:"none" placeholder:"CORPUS" help:"What is labelled already, and any batch that is still out. None of it is offered again."`
-	Strategy  *string        `enum:"${strategies}" placeholder:"S" help:"One of ${enum}. default asks for stretches; diverse asks for whole sentences."`
+	Strategy  *string        `enum:"${strategies}" placeholder:"S" help:"One of ${enum}. Unless given, it is diverse (whole sentences) in the first round, and then default (stretches)."`
 	Words     int            `placeholder:"N" help:"The most words to ask for. With neither limit, 1000."`
 	Sentences int            `placeholder:"N" help:"The most sentences to ask about."`
 	To        dataset.Format `default:"labelstudio" enum:"labelstudio,doccano,conll" help:"One of ${enum}."`

@@ -30,7 +30,7 @@ type Architecture struct {
 	Dropout float64 `json:"dropout"`
 	// WordDropout is the share of words that a step reads as unknown, so that context learns to decide alone.
 	WordDropout float64 `json:"word_dropout"`
-	BothEnds    bool    `json:"both_ends"`
+	BothEnds    bool    `json:"both_ends"`   // score a word from its first and last piece, not the first alone
 	LayerDecay  float64 `json:"layer_decay"` // each layer's rate is this times the next one's
 	HeadRate    float64 `json:"head_rate"`   // multiplies the rate of the new last layer
 	Layers      int     `json:"layers"`      // keep only the first so many; 0 keeps all
@@ -53,7 +53,7 @@ func Paper(backend encoder.TrainingBackend) *Architecture {
 // New has the settings that score best.
 func New(backend encoder.TrainingBackend) *Architecture {
 	a := Paper(backend)
-	a.Window = 0
+	a.Window, a.WordDropout, a.BothEnds = 0, 0.1, true
 	a.Epochs, a.Rate, a.CRFRate, a.LayerDecay, a.HeadRate = 5, 8e-5, 5e-3, 0.9, 10
 	return a
 }

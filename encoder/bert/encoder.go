@@ -114,7 +114,7 @@ func (t *transformer) Scores(ctx context.Context, sentences [][]string) ([]float
 					return nil, err
 				}
 			}
-			p.add(t.subwords, &s, w)
+			p.add(&t.model, &s, w)
 		}
 	}
 	if err := flush(); err != nil {

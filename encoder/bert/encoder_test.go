@@ -95,3 +95,23 @@ func TestTrainingWithoutLibtorchSaysWhatToRun(t *testing.T) {
 	_, err := New(nil).Start(t.Context(), encoder.Task{})
 	assert.ErrorContains(t, err, "make build")
 }
+
+func TestBothEndsAddsTheLastPiece(t *testing.T) {
+	m := open(t, "testdata/bert")
+	hidden := func(words ...string) (rows [][]float32) {
+		network, err := cpu.Backend{}.Load(m.weights)
+		require.NoError(t, err)
+		require.NoError(t, network.Run(func(g encoder.Graph) error {
+			rows = slices.Collect(slices.Chunk(g.Read(nil, m.hidden(g, packOf(m, [][]string{words}), 0)), m.Width))
+			return nil
+		}))
+		return rows
+	}
+	pieces := hidden("(", ",", ")", "!")
+	m.BothEnds = true
+	words := hidden("(,)", "!")
+	for i := range m.Width {
+		assert.InDelta(t, pieces[0][i]+pieces[2][i], words[0][i], 1e-5)
+		assert.InDelta(t, 2*pieces[3][i], words[1][i], 1e-5)
+	}
+}

@@ -14,9 +14,9 @@ type config struct {
 	Inner     int     `json:"inner"`
 	Positions int     `json:"positions"`
 	Epsilon   float64 `json:"epsilon"`
-	Window    int     `json:"window"` // the most pieces read at once
-	BothEnds  bool    `json:"both_ends,omitempty"`
-	Outputs   int     `json:"outputs"` // of the head
+	Window    int     `json:"window"`              // the most pieces read at once
+	BothEnds  bool    `json:"both_ends,omitempty"` // a word is its first piece plus its last
+	Outputs   int     `json:"outputs"`             // of the head
 	// Tags lists, for another project's head, the outputs whose highest is each tag's score.
 	Tags [][]int `json:"tags,omitempty"`
 }
@@ -83,9 +83,9 @@ func (c *config) hidden(g encoder.Graph, p *pack, dropout float64) encoder.Value
 		qkv := g.Linear(x, b.qkv, encoder.Identity)
 		context := g.Attention(qkv, p.lengths, c.Heads, dropout)
 		g.Release(qkv)
-		if i == c.Layers-1 && !c.BothEnds {
+		if i == c.Layers-1 {
 			// Nothing attends to the other pieces any more.
-			x, context = g.Rows(x, p.firsts), g.Rows(context, p.firsts)
+			x, context = g.Rows(x, p.read), g.Rows(context, p.read)
 		}
 		mixed := g.Dropout(g.Linear(context, b.mix, encoder.Identity), dropout, nil)
 		attended := g.AddNorm(mixed, x, b.mixNorm, c.Epsilon)

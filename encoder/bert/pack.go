@@ -11,12 +11,13 @@ import (
 type pack struct {
 	ids, positions []int32
 	lengths        []int // of the windows
-	lasts          []int32
-	firsts         []int32 // the row of each word's first piece, in the one window that scores it
+	// read lists the rows that words are scored from, each in the one window that scores it.
+	// firsts and lasts give each word's place in that list; they differ only for both ends.
+	read, firsts, lasts []int32
 }
 
 func (p *pack) reset() {
-	*p = pack{p.ids[:0], p.positions[:0], p.lengths[:0], p.lasts[:0], p.firsts[:0]}
+	*p = pack{p.ids[:0], p.positions[:0], p.lengths[:0], p.read[:0], p.firsts[:0], p.lasts[:0]}
 }
 
 // A sentence is words cut into pieces: word i is ids[starts[i]:starts[i+1]].
@@ -65,15 +66,20 @@ func (s *sentence) windows(size int) iter.Seq[window] {
 	}
 }
 
-func (p *pack) add(subwords *tokenize.Subwords, s *sentence, w window) {
+func (p *pack) add(m *model, s *sentence, w window) {
 	row := len(p.ids)
-	p.ids = append(append(append(p.ids, subwords.Start()), s.ids[s.starts[w.start]:s.starts[w.end]]...), subwords.End())
+	p.ids = append(append(append(p.ids, m.subwords.Start()), s.ids[s.starts[w.start]:s.starts[w.end]]...), m.subwords.End())
 	p.lengths = append(p.lengths, len(p.ids)-row)
 	for position := range len(p.ids) - row {
 		p.positions = append(p.positions, int32(position))
 	}
-	for i, start := range s.starts[w.first:w.last] {
-		p.lasts = append(p.lasts, int32(row+s.starts[w.first+i+1]-s.starts[w.start]))
-		p.firsts = append(p.firsts, int32(row+1+start-s.starts[w.start]))
+	shift := row + 1 - s.starts[w.start]
+	for word := w.first; word < w.last; word++ {
+		first, last := s.starts[word], s.starts[word+1]-1
+		p.firsts, p.read = append(p.firsts, int32(len(p.read))), append(p.read, int32(shift+first))
+		if m.BothEnds && last > first {
+			p.read = append(p.read, int32(shift+last))
+		}
+		p.lasts = append(p.lasts, int32(len(p.read)-1))
 	}
 }

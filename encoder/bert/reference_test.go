@@ -64,7 +64,7 @@ func packOf(m model, sentences [][]string) *pack {
 	for _, words := range sentences {
 		s.cut(m.subwords, words, m.Window)
 		for w := range s.windows(m.Window) {
-			p.add(m.subwords, &s, w)
+			p.add(&m, &s, w)
 		}
 	}
 	return &p

@@ -30,7 +30,7 @@ func (t *trainer) Learn(step encoder.Step, loss func([]float32) ([]float32, erro
 		}
 		t.sentence.cut(t.subwords, words, t.Window)
 		for w := range t.sentence.windows(t.Window) {
-			t.pack.add(t.subwords, &t.sentence, w)
+			t.pack.add(&t.model, &t.sentence, w)
 		}
 	}
 	return t.TrainingNetwork.Learn(step, func(g encoder.TrainingGraph) error {
