@@ -13,6 +13,10 @@ linters:
     - unparam
     - usetesting
   exclusions:
+    rules:
+      # ZWNJ is part of how Persian words are spelt.
+      - linters: [staticcheck]
+        text: "ST1018: .* U\\+200C,"
     presets:
       - std-error-handling
 formatters:

@@ -76,9 +76,10 @@ func TestScoresEqualEnumeration(t *testing.T) {
 			return sum
 		}
 		score := func(s Strategy) float64 { return proposal(t, s, c).Score }
-		assert.InDelta(t, 1-p[0]/float64(words), 1-math.Exp(-score(NLC())), 1e-9)
-		assert.InDelta(t, -(p[0] - p[1]), -math.Exp(-score(Margin())), 1e-9)
-		assert.InDelta(t, entropy(16), math.Exp(score(SE())), 1e-9)
+		normalised, gap, best16 := math.Exp(-score(NLC())), math.Exp(-score(Margin())), math.Exp(score(SE()))
+		assert.InDelta(t, p[0]/float64(words), normalised, 1e-9)
+		assert.InDelta(t, p[0]-p[1], gap, 1e-9)
+		assert.InDelta(t, entropy(16), best16, 1e-9)
 		assert.InDelta(t, -math.Log(p[0])/float64(words), score(MNLP()), 1e-9)
 		assert.InDelta(t, entropy(len(p)), score(Entropy()), 1e-9)
 	}

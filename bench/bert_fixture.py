@@ -12,7 +12,7 @@ from typing import Any
 
 import torch
 from tokenizers import Tokenizer
-from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer
+from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer, PreTrainedModel
 
 ROOT = Path(__file__).resolve().parents[1]
 FIXTURES = ROOT / "encoder/bert/testdata"
@@ -28,7 +28,7 @@ PUBLISHED = {
 STORED_COLUMNS = 32
 
 
-def run(model: Any, tokenizer: Tokenizer, sentences: list[list[str]]) -> tuple[torch.Tensor, torch.Tensor]:
+def run(model: PreTrainedModel, tokenizer: Tokenizer, sentences: list[list[str]]) -> tuple[torch.Tensor, torch.Tensor]:
     """Return the last hidden state and the logits at each word's first piece."""
     hidden, logits = [], []
     for words in sentences:
@@ -44,7 +44,7 @@ def numbers(tensor: torch.Tensor) -> list[float]:
     return [round(x, 6) for x in tensor.flatten().tolist()]
 
 
-def expected(model: Any, tokenizer: Tokenizer, texts: list[str]) -> dict[str, Any]:
+def expected(model: PreTrainedModel, tokenizer: Tokenizer, texts: list[str]) -> dict[str, Any]:
     sentences = [text.split() for text in texts]
     hidden, logits = run(model.eval(), tokenizer, sentences)
     result = {"sentences": sentences, "hidden": numbers(hidden[:, :STORED_COLUMNS])}
@@ -54,7 +54,7 @@ def expected(model: Any, tokenizer: Tokenizer, texts: list[str]) -> dict[str, An
     return result
 
 
-def trained(model: Any, tokenizer: Tokenizer, sentences: list[list[str]]) -> dict[str, Any]:
+def trained(model: PreTrainedModel, tokenizer: Tokenizer, sentences: list[list[str]]) -> dict[str, Any]:
     """Make three AdamW steps on half the squared logits, whose gradient is the logits."""
     model.bert.embeddings.token_type_embeddings.requires_grad_(False)  # persner folds it into the positions
     optimizer = torch.optim.AdamW(model.parameters(), lr=1e-3, weight_decay=0)

@@ -4,7 +4,6 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
 
 import nncf
 import numpy as np
@@ -14,14 +13,15 @@ import openvino
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from onnxruntime.transformers.optimizer import optimize_model
-from transformers import AutoModelForTokenClassification, AutoTokenizer
+from torch import Tensor
+from transformers import AutoModelForTokenClassification, AutoTokenizer, PreTrainedModel
 
 from common import THREADS, fastest, read_sentences, report
 
 MBERT = "google-bert/bert-base-multilingual-cased"
 INPUTS = ["input_ids", "attention_mask", "token_type_ids"]
-Batch = dict[str, Any]
-Engine = Callable[[Batch], Any]
+Batch = dict[str, np.ndarray]
+Engine = Callable[[Batch], np.ndarray]
 # An engine for a number of streams, among which the cores are shared.
 Engines = Callable[[int], Engine]
 
@@ -42,11 +42,11 @@ def batches_of(sentences: list[list[str]], size: int) -> list[Batch]:
 class Exportable(torch.nn.Module):
     """BERT with the additive mask that ONNX Runtime's attention fusion looks for."""
 
-    def __init__(self, model: Any) -> None:
+    def __init__(self, model: PreTrainedModel) -> None:
         super().__init__()
         self.model = model
 
-    def forward(self, input_ids: Any, attention_mask: Any, token_type_ids: Any) -> Any:
+    def forward(self, input_ids: Tensor, attention_mask: Tensor, token_type_ids: Tensor) -> Tensor:
         bert = self.model.bert
         mask = (1.0 - attention_mask[:, None, None, :].float()) * -10000.0
         x = bert.embeddings(input_ids=input_ids, token_type_ids=token_type_ids)
@@ -70,13 +70,13 @@ def onnx_runtime(path: Path) -> Engines:
     return engines
 
 
-def open_vino(model: Any) -> Engines:
+def open_vino(model: openvino.Model) -> Engines:
     def engines(streams: int) -> Engine:
         config = {"NUM_STREAMS": streams, "INFERENCE_NUM_THREADS": THREADS, "ENABLE_HYPER_THREADING": True}
         compiled = openvino.compile_model(model, "CPU", config)
         idle = [compiled.create_infer_request() for _ in range(streams)]
 
-        def run(batch: Batch) -> Any:
+        def run(batch: Batch) -> np.ndarray:
             request = idle.pop()
             logits = request.infer(batch)[0]
             idle.append(request)
@@ -87,8 +87,8 @@ def open_vino(model: Any) -> Engines:
     return engines
 
 
-def pytorch(model: Any) -> Engines:
-    def run(batch: Batch) -> Any:
+def pytorch(model: PreTrainedModel) -> Engines:
+    def run(batch: Batch) -> np.ndarray:
         with torch.inference_mode():
             return model(**{name: torch.from_numpy(x) for name, x in batch.items()}).logits.float().numpy()
 

@@ -124,7 +124,7 @@ def main() -> None:
     offered = json.loads(batch.read_text(encoding="utf-8")) + json.loads(persner(*select, "--labelled", batch, pool))
     with label_studio(work) as url:
 
-        def api(method: str, path: str, body: Any = None) -> Any:
+        def api(method: str, path: str, body: object = None) -> requests.Response:
             response = requests.request(method, f"{url}/api/{path}", json=body, headers=headers, timeout=300)
             response.raise_for_status()
             return response

@@ -37,7 +37,7 @@ def main() -> None:
     with torch.no_grad():
         for parameter in tagger.parameters():
             parameter.uniform_(-1, 1)
-    language = {}
+    language: dict[str, Tensor] = {}
     for name, stack in stacks.items():
         language |= {f"{name}.embedding.weight": stack.embedding.weight, f"{name}.embedding.bias": stack.embedding.bias}
         for i, lstm in enumerate(stack.lstm):

@@ -9,7 +9,7 @@ import (
 	"persner/internal/kernel"
 )
 
-// ScaleSuffix, after an int8 matrix's name, names the scale of each of its rows.
+// ScaleSuffix follows an int8 matrix's name in that of its rows' scales.
 const ScaleSuffix = ".scale"
 
 // Quantize returns the weights with each float32 matrix in int8, but for those

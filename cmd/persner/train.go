@@ -66,8 +66,8 @@ type distillCommand struct {
 	Teacher     string  `required:"" placeholder:"MODEL" help:"The model to imitate. Its int8 form answers sooner."`
 	Temperature float64 `default:"2" help:"Softens the teacher's scores."`
 	outputFlags
-	architectureFlags `set:"arch=bert" set:"preset=student"`
-	Corpus            []string `arg:"" help:"Labelled corpora and raw text."`
+	architectureFlags `set:"arch=bert" set:"preset=student"` //nolint:staticcheck // kong reads every set
+	Corpus            []string                               `arg:"" help:"Labelled corpora and raw text."`
 }
 
 func (c *distillCommand) Run(s *session) error {

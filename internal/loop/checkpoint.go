@@ -121,7 +121,7 @@ func (r *Run) resume() error {
 	if err == nil {
 		err = errors.Join(json.Unmarshal(file.Meta, &r.position), r.restore(file.Weights))
 	}
-	if done := r.position.Epochs * r.perEpoch; err == nil && (done < 0 || r.Step < done || r.Step > done+r.perEpoch) {
+	if done := r.Finished * r.perEpoch; err == nil && (done < 0 || r.Step < done || r.Step > done+r.perEpoch) {
 		err = modelfile.ErrCorrupt
 	}
 	if err != nil {

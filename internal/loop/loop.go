@@ -42,7 +42,7 @@ type Job struct {
 // A position is how far a run has come.
 type position struct {
 	Step      int     `json:"step"`
-	Epochs    int     `json:"epochs"` // finished and validated
+	Finished  int     `json:"epochs"` // epochs, with their validation
 	EpochLoss float64 `json:"epoch_loss"`
 	BestEpoch int     `json:"best_epoch"`
 	BestScore float64 `json:"best_score"`
@@ -62,7 +62,7 @@ type Run struct {
 // epoch's weights in the parts. It does that after ErrDiverged too, if HasGoodEpoch.
 func Train(ctx context.Context, job Job) (*Run, error) {
 	r := &Run{Job: job, perEpoch: len(job.Batches(0)), saved: time.Now()}
-	r.epochs = max(job.Settings.Epochs, min(job.MinSteps/r.perEpoch, 10*job.Settings.Epochs))
+	r.epochs = max(job.Epochs, min(job.MinSteps/r.perEpoch, 10*job.Epochs))
 	if err := r.resume(); err != nil {
 		return r, err
 	}
@@ -90,8 +90,8 @@ func (r *Run) say(format string, args ...any) {
 }
 
 func (r *Run) train(ctx context.Context) error {
-	for r.position.Epochs < r.epochs {
-		epoch := r.position.Epochs
+	for r.Finished < r.epochs {
+		epoch := r.Finished
 		for _, batch := range r.Batches(epoch)[r.Step-epoch*r.perEpoch:] {
 			if err := ctx.Err(); err != nil {
 				return err
@@ -141,7 +141,7 @@ func (r *Run) step(batch []int) error {
 	r.EpochLoss += loss
 	r.Progress(encoder.Progress{
 		Stage: "training", Done: int64(r.Step), Total: int64(total),
-		Loss: r.EpochLoss / float64(r.Step-r.position.Epochs*r.perEpoch),
+		Loss: r.EpochLoss / float64(r.Step-r.Finished*r.perEpoch),
 	})
 	return nil
 }
@@ -156,7 +156,7 @@ func schedule(step, total int, warmup float64) float64 {
 }
 
 func (r *Run) endEpoch() error {
-	epoch := r.position.Epochs + 1
+	epoch := r.Finished + 1
 	score, summary := float64(epoch), "" // without validation the latest is the best
 	if r.Validate != nil {
 		var err error
@@ -174,7 +174,7 @@ func (r *Run) endEpoch() error {
 		}
 		r.BestEpoch, r.BestScore = epoch, score
 	}
-	r.position.Epochs, r.EpochLoss = epoch, 0
+	r.Finished, r.EpochLoss = epoch, 0
 	return nil
 }
 

@@ -98,7 +98,7 @@ func TestEachEpochHasEverySentenceOnce(t *testing.T) {
 	for _, grouped := range []bool{false, true} {
 		batches := Shuffled(sentences, encoder.Settings{BatchSize: 8, GroupByLength: grouped}, 1)
 		assert.ElementsMatch(t, all, slices.Concat(batches(0)...))
-		assert.Equal(t, batches(1), batches(1))
+		assert.Equal(t, batches(1), Shuffled(sentences, encoder.Settings{BatchSize: 8, GroupByLength: grouped}, 1)(1))
 		assert.NotEqual(t, batches(0), batches(1))
 	}
 }
