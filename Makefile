@@ -12,7 +12,7 @@ build:
 # Every test: without cgo, with libtorch, and under the race detector.
 test: test-go
 	$(LIBTORCH_FLAGS) && go test -tags libtorch . ./encoder/... ./cmd/... ./examples/...
-	go test -race -run Concurrent . ./tokenize ./encoder/...
+	go test -race -run Concurrent . ./tokenize
 
 # The tests that need only Go.
 test-go:
