@@ -3,16 +3,21 @@ SHELL := bash
 LIBTORCH_FLAGS := eval "$$(scripts/libtorch.sh)"
 BENCH ?= .
 
-.PHONY: build test test-go test-labelstudio bench
+.PHONY: build gotch test test-go test-labelstudio bench
 
 # bin/persner, which can train networks.
 build:
 	$(LIBTORCH_FLAGS) && go build -tags libtorch -o bin/persner ./cmd/persner
 
 # Every test: without cgo, with libtorch, and under the race detector.
-test: test-go
+test:
+	$(MAKE) --jobs 2 gotch test-go
 	$(LIBTORCH_FLAGS) && go test -tags libtorch . ./encoder/... ./cmd/... ./examples/...
-	go test -race -run Concurrent . ./tokenize
+	go test -race -run "Concurrent|BeShared" . ./tokenize
+
+# gotch's C++ takes minutes on one core, so other work goes on beside it.
+gotch:
+	$(LIBTORCH_FLAGS) && go build -tags libtorch ./encoder/torch
 
 # The tests that need only Go.
 test-go:

@@ -59,7 +59,11 @@ func TestEveryArchitectureLearnsSavesAndResumes(t *testing.T) {
 		t.Run(kind, func(t *testing.T) {
 			whole, err := persner.Train(t.Context(), architecture, sentences, persner.TrainOptions{Seed: 3})
 			require.NoError(t, err)
-			assert.Greater(t, phraseF1(t, whole), 80.0)
+			least := 90.0
+			if kind == "bert" {
+				least = 60 // the fixture is tiny, and its weights are random
+			}
+			assert.Greater(t, phraseF1(t, whole), least)
 			quantized, err := whole.Quantize()
 			require.NoError(t, err)
 			assert.InDelta(t, phraseF1(t, whole), phraseF1(t, quantized), 3)

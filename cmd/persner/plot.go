@@ -55,11 +55,26 @@ func drawCurves(path string, curves []active.Curve) error {
 // Okabe and Ito's colours, which the colour-blind can tell apart.
 var palette = []color.RGBA{{0, 114, 178, 255}, {213, 94, 0, 255}, {0, 158, 115, 255}, {204, 121, 167, 255}, {230, 159, 0, 255}, {86, 180, 233, 255}, {0, 0, 0, 255}}
 
+// roundTicks marks percentages at steps of 1, 2, 5, 10 or 20.
+var roundTicks = plot.TickerFunc(func(low, high float64) (ticks []plot.Tick) {
+	step := 20.0
+	for _, finer := range []float64{10, 5, 2, 1} {
+		if (high-low)/finer <= 10 {
+			step = finer
+		}
+	}
+	for at := math.Ceil(low/step) * step; at <= high; at += step {
+		ticks = append(ticks, plot.Tick{Value: at, Label: fmt.Sprint(at)})
+	}
+	return ticks
+})
+
 func panel(curves []active.Curve, label string, cost func(active.Mean) float64) (*plot.Plot, error) {
 	p, grid := plot.New(), plotter.NewGrid()
 	p.X.Label.Text, p.Y.Label.Text, p.X.Min = label, "Word F1", 0
 	grid.Horizontal.Color, grid.Vertical.Color = color.Gray{Y: 225}, color.Gray{Y: 225}
 	p.Add(grid)
+	p.X.Tick.Marker, p.Y.Tick.Marker, p.Legend.Padding = roundTicks, roundTicks, 3
 	lowest := math.Inf(1)
 	for i, c := range curves {
 		if c.Strategy == active.SupervisedName {

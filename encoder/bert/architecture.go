@@ -54,6 +54,7 @@ func Paper(backend encoder.TrainingBackend) *Architecture {
 func New(backend encoder.TrainingBackend) *Architecture {
 	a := Paper(backend)
 	a.Window, a.WordDropout, a.BothEnds = 0, 0.1, true
+	a.Holdout = 0 // the rate falls to zero, so the last epoch is the best, and every sentence can teach
 	a.Epochs, a.Rate, a.CRFRate, a.LayerDecay, a.HeadRate = 5, 8e-5, 5e-3, 0.9, 10
 	return a
 }

@@ -9,10 +9,3 @@
 // Products are in bfloat16 where the hardware has it, and the weights that
 // AdamW updates stay in float32. Sentences are packed end to end, not padded.
 package torch
-
-// Options choose where and how a back end computes. The zero value suits most.
-type Options struct {
-	Device  string // "cpu", "cuda" or "cuda:N"; empty takes CUDA if libtorch has it
-	Float32 bool   // never bfloat16
-	Threads int    // on the CPU; 0 is GOMAXPROCS
-}
