@@ -1,6 +1,8 @@
 SHELL := bash
 # Installs libtorch where it is missing, and sets the cgo flags that link it.
 LIBTORCH_FLAGS := eval "$$(scripts/libtorch.sh)"
+# CI runs all of go vet afterwards, and go test's part of it would read every dependency again.
+GO_TEST := go test -vet=off
 BENCH ?= .
 
 .PHONY: build gotch test test-go test-labelstudio bench
@@ -12,8 +14,8 @@ build:
 # Every test: without cgo, with libtorch, and under the race detector.
 test:
 	$(MAKE) --jobs 2 gotch test-go
-	$(LIBTORCH_FLAGS) && go test -tags libtorch . ./encoder/... ./cmd/... ./examples/...
-	go test -race -run "Concurrent|BeShared" . ./tokenize
+	$(LIBTORCH_FLAGS) && $(GO_TEST) -tags libtorch . ./encoder/... ./cmd/... ./examples/...
+	$(GO_TEST) -race -run "Concurrent|BeShared" . ./tokenize
 
 # gotch's C++ takes minutes on one core, so other work goes on beside it.
 gotch:
@@ -21,8 +23,8 @@ gotch:
 
 # The tests that need only Go.
 test-go:
-	CGO_ENABLED=0 go test ./...
-	cd examples/beam && CGO_ENABLED=0 go test ./...
+	CGO_ENABLED=0 $(GO_TEST) ./...
+	cd examples/beam && CGO_ENABLED=0 $(GO_TEST) ./...
 
 # A labelling round against a real Label Studio, on loopback. It needs chromium.
 test-labelstudio: bench/.venv-labelstudio/installed

@@ -8,8 +8,8 @@ import (
 
 	"persner"
 	"persner/dataset"
-	"persner/encoder/ulmfit"
 	"persner/encoder/torch"
+	"persner/encoder/ulmfit"
 )
 
 func ExampleNew() {
