@@ -188,3 +188,12 @@ func TestLabelStudioConfigFitsTheTasks(t *testing.T) {
 	_, err = dataset.LabelStudioConfig()
 	require.Error(t, err)
 }
+
+func TestAPersonsLabelsBeatTheGuessesThatDoccanoKept(t *testing.T) {
+	const guessed = `{"text":"علی به قم","entities":[{"type":"LOC","start":0,"end":3}],`
+	checkReadings(t, []reading{
+		{"corrected", guessed + `"label":[[0,3,"PER"],[7,9,"LOC"]]}`, options{}, "علی/B-PER به/O قم/B-LOC"},
+		{"deleted", guessed + `"label":[]}`, options{}, "علی/O به/O قم/O"},
+		{"a topic", guessed + `"label":["news"]}`, options{}, "علی/B-LOC به/O قم/O"},
+	})
+}

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/csv"
 	"errors"
+	"regexp"
 	"strings"
 )
 
@@ -17,11 +18,9 @@ type splitter struct {
 	separator byte
 	// table says that the file has a header, so that an empty cell keeps its
 	// place. Elsewhere TABs may be repeated to line tags up.
-	table bool
-	// spreadsheet says that a TAB-separated file may quote cells as CSV does.
-	spreadsheet bool
-	cells       []string
-	buffer      *bufio.Reader
+	table  bool
+	cells  []string
+	buffer *bufio.Reader
 }
 
 var (
@@ -75,13 +74,16 @@ func (s *splitter) isQuoted(line string) bool {
 		return true
 	}
 	quotesTag := strings.Contains(line, "\t\"") && strings.HasPrefix(line, `"`) && strings.HasSuffix(line, `"`)
-	if !s.table && !quotesTag && (!s.spreadsheet || !strings.Contains(line, `""`)) {
+	if !s.table && !quotesTag && !hasSpreadsheetQuotes(line) {
 		return false
 	}
 	err := s.splitQuoted(line)
 	s.cells = s.cells[:0]
 	return err == nil
 }
+
+// Spreadsheets quote a cell that has a comma or a quotation mark, even between TABs.
+var hasSpreadsheetQuotes = regexp.MustCompile(`(^|\t)"[^"\t]*(,|"")([^"\t]|"")*"(\t|$)`).MatchString
 
 func (s *splitter) splitQuoted(line string) error {
 	if s.buffer == nil {

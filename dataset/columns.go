@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // A sentenceBuilder gathers the words and tags of a column file's rows.
@@ -29,7 +31,7 @@ func (b *sentenceBuilder) addRow(line string, cells []string) error {
 	if len(cells) != b.width && !b.table {
 		cells = b.refit(line, cells)
 	}
-	if len(cells) > b.width && (!b.table || b.running || slices.ContainsFunc(cells[b.width:], b.tags.resembles)) {
+	if len(cells) > b.width && (!b.table || slices.ContainsFunc(cells[b.width:], b.tags.resembles)) {
 		return errWideRow(len(cells), b.width)
 	}
 	word := cellAt(cells, b.word)
@@ -84,14 +86,26 @@ func (b *sentenceBuilder) refit(line string, cells []string) []string {
 	line = trimBlanks(line)
 	at := strings.LastIndexAny(line, between)
 	// A tag there means two lines run together, and a Latin code one more column.
-	isColumn := func(cell string) bool { return b.tags.resembles(cell) || isCode(cell) && !isNumber(cell) }
+	isColumn := func(cell string) bool {
+		return b.tags.resembles(cell) || isGluedToOutside(cell) || isCode(cell) && !isNumber(cell)
+	}
 	if at < 0 || len(pieces) < 2 || !b.tags.resembles(line[at+1:]) || slices.ContainsFunc(pieces[1:len(pieces)-1], isColumn) {
 		return cells
 	}
 	return []string{trimBlanks(line[:at]), line[at+1:]}
 }
 
+// isGluedToOutside knows the tag O with the next line's word on it, unless that word is Latin.
+func isGluedToOutside(cell string) bool {
+	rest, glued := strings.CutPrefix(cell, Outside)
+	next, _ := utf8.DecodeRuneInString(rest)
+	return glued && !unicode.Is(unicode.Latin, next)
+}
+
 func (b *sentenceBuilder) finish(unmarked []string) error {
+	if len(b.words) > unlikelySentence {
+		b.summary.Long++
+	}
 	s := Sentence{Words: b.arena.clone(b.words), Unmarked: unmarked}
 	if b.tag >= 0 {
 		s.Tags = b.arena.clone(b.wordTags)

@@ -31,7 +31,7 @@ func (l *layout) isComment(line string, cells []string, betweenSentences bool, t
 			return false
 		}
 	}
-	if fields := strings.Fields(line); len(fields) == 2 && tags.resembles(fields[1]) {
+	if fields := strings.Fields(line); (len(fields) == 2 || !betweenSentences) && tags.resembles(fields[len(fields)-1]) {
 		return false
 	}
 	line = trimBlanks(line)

@@ -32,11 +32,19 @@ func newDoccanoTask(s Sentence) doccanoTask {
 	return task
 }
 
-// spanFields are where records with a text keep its spans.
-var spanFields = []string{"entities", "label", "labels"}
+// spansOf returns a record's spans, and whether they are its "entities". Those of persner's tag command
+// come back from doccano as metadata, beside the list that a person corrected.
+func spansOf(fields record) (spans gjson.Result, entities, ok bool) {
+	labels, labelled := fields.list("label", "labels")
+	isTopic := labels.Get("0").Type == gjson.String
+	if spans, ok = fields.list("entities"); ok && (!labelled || isTopic || fields["relations"].Exists()) {
+		return spans, true, true
+	}
+	return labels, false, labelled
+}
 
 func hasSpans(fields record) bool {
-	_, ok := fields.list(spanFields...)
+	_, _, ok := spansOf(fields)
 	return ok && fields["text"].Exists()
 }
 
@@ -57,14 +65,14 @@ func (r *reader) readDoccano(fields record) ([]Sentence, error) {
 	if err != nil {
 		return nil, err
 	}
-	spans, ok := fields.list(spanFields...)
+	spans, entities, ok := spansOf(fields)
 	if !ok {
 		if !r.opts.Pool && !notes.Exists() {
 			return nil, fmt.Errorf(`%w: the record has no list "label"; add it, or read the file as a pool`, ErrNoLabels)
 		}
 		return d.sentences(nil)
 	}
-	marks, err := readDoccanoMarks(d.text, spans, fields["entities"].IsArray())
+	marks, err := readDoccanoMarks(d.text, spans, entities)
 	if err != nil {
 		return nil, err
 	}

@@ -13,8 +13,8 @@ import (
 var (
 	wordNames     = []string{"word", "token", "form", "words", "tokens", "کلمه", "واژه", "توکن", "کلمات", "text", "متن"}
 	tagNames      = []string{"nertag", "nertags", "ner", "nerlabel", "ne", "netag", "iob", "bio", "biotag", "iobtag", "label", "tag", "labels", "tags", "gold", "entity", "برچسب", "تگ", "موجودیت"}
-	sentenceNames = []string{"sentenceid", "sentid", "sid", "sentenceidx", "sentenceindex", "sentenceno", "sentencenumber", "sentence", "sent", "شمارهجمله", "شناسهجمله", "جمله"}
-	textNames     = []string{"text", "sentence", "متن", "جمله"}
+	sentenceNames = []string{"sentenceid", "sentid", "sid", "sentenceidx", "sentenceindex", "sentenceno", "sentencenumber", "sentencenum", "sentno", "sentnum", "sentidx", "sentence", "sent", "شمارهجمله", "شناسهجمله", "جمله"}
+	textNames     = []string{"text", "sentence", "tweet", "content", "body", "متن", "جمله"}
 
 	goldNames      = append([]string{"gold", "goldtag", "goldlabel", "true", "truetag", "truelabel", "ytrue", "actual", "reference"}, tagNames...)
 	predictedNames = []string{"predicted", "prediction", "pred", "predictedtag", "predictedlabel", "predtag", "predlabel", "ypred", "guess", "پیشبینی"}

@@ -41,7 +41,7 @@ func (r *reader) findSplitter(t *text, isHeader headerTest) (l *layout, lines []
 		return l, lines[headerLine+1:], true
 	}
 	separator, tagged := r.findSeparator(samplesOf(lines))
-	return &layout{splitter: splitter{separator: separator, spreadsheet: spreadsheet}}, lines, tagged
+	return &layout{splitter: splitter{separator: separator}}, lines, tagged
 }
 
 // findLayout returns nil for raw text.
@@ -55,7 +55,7 @@ func (r *reader) findLayout(t *text) (*layout, error) {
 		return r.untaggedLayout(t, sample)
 	}
 	rows := l.rows(sample)
-	err := r.findColumns(l, rows)
+	err := r.findColumns(l, rows, slices.ContainsFunc(lines, isBlank))
 	if err == nil && !l.sentenceNamed && isDoubleSpaced(lines, column(rows, l.tag)) {
 		err = errors.New("a blank line follows every word, also inside entities; keep only those between sentences")
 	}
@@ -135,7 +135,7 @@ func (l *layout) looksTabular(sample []string) bool {
 	rows := 0
 	for _, line := range sample {
 		cells, _ := l.split(line)
-		if len(cells) < 2 {
+		if isIndented := len(cells) == 2 && cells[0] == ""; len(cells) < 2 || isIndented {
 			continue
 		}
 		if len(cells) <= mostCells && isCode(cells[len(cells)-1]) || l.separator == '\t' {

@@ -12,6 +12,9 @@ const (
 	MaxLineBytes = 64 << 20
 )
 
+// More words than this suggest that a column file has lost the ends of its sentences.
+const unlikelySentence = 1000
+
 // maxAnnotations bounds those of one task, each of which costs a pass over its words.
 const maxAnnotations = 1000
 

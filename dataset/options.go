@@ -57,6 +57,8 @@ type Summary struct {
 	Repeated, Overruled int
 	// Widened counts the spans that WidenSpans extended.
 	Widened int
+	// Long counts the sentences of column files that have over 1,000 words.
+	Long int
 	// Ignored names the files of folders and archives that were passed over, such
 	// as README and LICENSE. Hidden files are not listed.
 	Ignored []string
@@ -75,6 +77,7 @@ func (s Summary) String() string {
 	note(s.Repeated, "repeated annotation", "passed over %s with the same spans")
 	note(s.Overruled, "differing annotation", "passed over %s for the ground truth or the latest one")
 	note(s.Widened, "span", "widened %s to whole words")
+	note(s.Long, "sentence", "read %s of over 1,000 words; a blank line, or a column named sentence, ends one")
 	if len(s.Ignored) > 0 {
 		lines = append(lines, fmt.Sprintf("passed over %s without sentences, such as %s",
 			plural(len(s.Ignored), "file"), printable(s.Ignored[0])))

@@ -9,19 +9,23 @@ import (
 
 // findColumns gives the columns their roles: by the options, else by the header,
 // else by what the rows hold.
-func (r *reader) findColumns(l *layout, rows [][]string) (err error) {
+func (r *reader) findColumns(l *layout, rows [][]string, hasBlankLines bool) error {
 	l.word, l.tag, l.position = r.opts.WordColumn-1, r.opts.TagColumn-1, -1
 	l.sentence = columnNamed(l.header, sentenceNames)
 	if l.word < 0 {
 		l.word = columnNamed(l.header, wordNames)
 	}
-	if l.tag < 0 {
-		if l.tag, err = r.findTagColumn(l, rows); err != nil {
-			return err
-		}
+	text, err := r.findTextColumn(l, rows)
+	if err == nil && text < 0 && l.tag < 0 {
+		l.tag, err = r.findTagColumn(l, rows)
 	}
-	text := columnNamed(l.header, textNames)
-	if l.tag < 0 && r.opts.WordColumn == 0 && text >= 0 && (l.word < 0 || l.word == text) {
+	if err != nil {
+		return err
+	}
+	if named := columnNamed(l.header, textNames); text < 0 && l.tag < 0 && r.opts.WordColumn == 0 && (l.word < 0 || l.word == named) {
+		text = named
+	}
+	if text >= 0 {
 		l.word, l.sentence, l.running = text, -1, true
 		return nil
 	}
@@ -31,7 +35,9 @@ func (r *reader) findColumns(l *layout, rows [][]string) (err error) {
 	if l.word < 0 || l.word == l.tag || max(l.word, l.tag) >= l.width {
 		return fmt.Errorf("%w: the rows have %s; say which holds the words and which the tags", ErrColumns, plural(l.width, "column"))
 	}
-	l.findBoundaryColumns(rows)
+	if l.findBoundaryColumns(rows); !hasBlankLines {
+		l.findLateSentenceColumn(rows)
+	}
 	return nil
 }
 
@@ -54,12 +60,15 @@ func (r *reader) findTagColumn(l *layout, rows [][]string) (int, error) {
 		tagged = tagged[1:] // words that look like tags
 	}
 	// Columns of "_" are fillers, unless there is nothing else.
-	if filled := slices.DeleteFunc(slices.Clone(tagged), func(i int) bool { return !hasLabel(column(rows, i)) }); len(filled) > 0 {
+	filled := slices.DeleteFunc(slices.Clone(tagged), func(i int) bool { return !hasLabel(column(rows, i)) })
+	if len(filled) > 0 {
 		tagged = filled
 	}
 	switch n := len(tagged); {
-	case n > 1 && shareType(column(rows, tagged[n-2]), column(rows, tagged[n-1])):
-		return 0, fmt.Errorf("%w: columns %d and %d both hold tags of the same types; say which is the tag column", ErrColumns, tagged[n-2]+1, tagged[n-1]+1)
+	case n > 1 && len(filled) == 0 && !r.opts.Pool:
+		return 0, fmt.Errorf("%w: no column holds tags; give them one of their own, or read the file as a pool", ErrNoLabels)
+	case len(filled) > 1 && !holdsChunks(column(rows, tagged[n-2])):
+		return 0, fmt.Errorf("%w: columns %d and %d both hold tags; say which is the tag column", ErrColumns, tagged[n-2]+1, tagged[n-1]+1)
 	case n > 0:
 		return tagged[n-1], nil
 	case r.opts.Pool && (l.table || l.word >= 0):
@@ -70,16 +79,33 @@ func (r *reader) findTagColumn(l *layout, rows [][]string) (int, error) {
 	return l.width - 1, nil // so that the rows say what is wrong with them
 }
 
-// shareType tells gold and predicted tags from CoNLL-2003's chunks and entities.
-func shareType(a, b []string) bool {
-	var types typeList
-	for _, span := range Spans(a) {
-		types.add(span.Type)
+// holdsChunks knows the column of phrases that CoNLL-2003 has before that of entities.
+func holdsChunks(tags []string) bool {
+	return slices.ContainsFunc(Spans(tags), func(span Span) bool { return slices.Contains([]string{"NP", "VP", "PP"}, span.Type) })
+}
+
+// findTextColumn returns the column of running text in a pool without tags, or -1.
+func (r *reader) findTextColumn(l *layout, rows [][]string) (int, error) {
+	if !r.opts.Pool || l.tag >= 0 {
+		return -1, nil
 	}
-	return slices.Equal(a, b) && hasLabel(a) || slices.ContainsFunc(Spans(b), func(span Span) bool {
-		_, shared := types.find(span.Type)
-		return shared
-	})
+	chosen, running := l.word, []int{}
+	if chosen < 0 {
+		chosen = columnNamed(l.header, textNames)
+	}
+	for i := range l.width {
+		cells := column(rows, i)
+		if most(cells, r.tags.resembles) {
+			return -1, nil
+		}
+		if (chosen < 0 || i == chosen) && most(cells, func(cell string) bool { return len(strings.Fields(cell)) > 2 }) {
+			running = append(running, i)
+		}
+	}
+	if len(running) > 1 {
+		return -1, fmt.Errorf("%w: columns %d and %d both hold running text; say which is the word column", ErrColumns, running[0]+1, running[1]+1)
+	}
+	return append(running, -1)[0], nil
 }
 
 // findWordColumn passes over numbers and names of documents to the first column
@@ -124,6 +150,16 @@ func (l *layout) findBoundaryColumns(rows [][]string) {
 	l.sentenceNumbered = most(column(rows, l.sentence), isNumeral)
 }
 
+// findLateSentenceColumn looks after the word. Numbers there may mean anything,
+// so they serve only where nothing else ends sentences.
+func (l *layout) findLateSentenceColumn(rows [][]string) {
+	for i := l.word + 1; i < l.width && l.sentence < 0 && l.position < 0; i++ {
+		if i != l.tag && numbersSentences(column(rows, i)) {
+			l.sentence, l.sentenceNumbered = i, true
+		}
+	}
+}
+
 // mostlyRepeats reports whether cells name sentences or documents. Some tables
 // give the name only in its first row.
 func mostlyRepeats(cells []string) bool {
@@ -137,6 +173,15 @@ func mostlyRepeats(cells []string) bool {
 		return repeats > 0
 	}
 	return repeats > 0 && 2*repeats >= len(cells)-1
+}
+
+// numbersSentences reports whether cells are numbers that rise now and then, and never fall.
+func numbersSentences(cells []string) bool {
+	numbers := make([]int, len(cells))
+	for i, cell := range cells {
+		numbers[i], _ = numeral(cell)
+	}
+	return countFunc(cells, isNumeral) == len(cells) && slices.IsSorted(numbers) && mostlyRepeats(cells) && numbers[0] < numbers[len(numbers)-1]
 }
 
 // numbersWords reports whether each number in cells is more than the last, or

@@ -58,7 +58,9 @@ func (p *rowParser) parseLine(line string) error {
 		types, err = unmarkedIn(line)
 		p.unmarked = append(p.unmarked, types...)
 	case err != nil:
-	case p.running && len(cells) <= p.width:
+	case p.running && (len(cells) > p.width || len(cells) < p.width && !p.table):
+		err = errWideRow(len(cells), p.width)
+	case p.running:
 		return p.emitText(cellAt(cells, p.word), p.text.place())
 	default:
 		var starts bool

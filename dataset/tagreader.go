@@ -3,6 +3,7 @@ package dataset
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -76,12 +77,18 @@ func (t *tagReader) parse(cell string) (knownTag, error) {
 	case isNumber(cell):
 		return t.parseNumber(cell)
 	}
+	if parts := strings.Fields(cell); len(parts) > 1 && slices.ContainsFunc(parts[1:], t.resembles) {
+		return knownTag{}, fmt.Errorf("%s is several tags; give each word a line of its own, with one tag", quote(cell))
+	}
 	prefix, name, ok := SplitTag(cell)
-	if !ok {
-		if !t.isListed(cell) {
-			return knownTag{}, errNotATag(cell)
-		}
+	switch {
+	case ok:
+	case t.isListed(cell):
 		prefix, name = 'I', cell
+	case len(cell) > 2 && isCode(cell):
+		return knownTag{}, fmt.Errorf("%w; or, for an %w without a prefix, list the corpus's types", errNotATag(cell), ErrUnknownType)
+	default:
+		return knownTag{}, errNotATag(cell)
 	}
 	i, err := t.typeNumber(name)
 	if err != nil {

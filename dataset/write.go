@@ -65,7 +65,7 @@ func writeEach(w io.Writer, sentences []Sentence, spell func(text []byte, i int,
 // validateColumns also refuses the words that a reader would take for markup.
 func (s Sentence) validateColumns() error {
 	for _, word := range s.Words {
-		if isDocumentStart(word) || strings.HasPrefix(word, unmarkedComment) {
+		if isDocumentStart(word) || strings.HasPrefix(word, unmarkedComment) || strings.HasPrefix(word, `"`) && hasSpreadsheetQuotes(word) {
 			return fmt.Errorf("the word %s has a meaning of its own in a column file; write JSONL", quote(word))
 		}
 	}
