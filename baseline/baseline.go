@@ -108,6 +108,9 @@ func (a *Architecture) Fit(ctx context.Context, task encoder.Task, features *spa
 }
 
 func newProblem(task encoder.Task, features *sparse.Features, matrix *sparse.Matrix) (problem, error) {
+	if task.Progress == nil {
+		task.Progress = func(encoder.Progress) {}
+	}
 	p := problem{task, features, matrix, slices.Concat(task.Labels...), make([]int, 0, matrix.Rows())}
 	for row, label := range p.labels {
 		if label < encoder.Unknown || label >= task.Tags {

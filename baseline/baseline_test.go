@@ -25,7 +25,7 @@ func architectures() []*Architecture {
 
 // noisyTask has three tags that words only hint at, a fourth that never occurs, and some unknown labels.
 func noisyTask(t *testing.T) problem {
-	rng, task := rand.New(rand.NewPCG(1, 1)), encoder.Task{Tags: 4, Progress: func(encoder.Progress) {}}
+	rng, task := rand.New(rand.NewPCG(1, 1)), encoder.Task{Tags: 4}
 	for range 40 {
 		words, labels := make([]string, 4), make([]int, 4)
 		for i := range words {

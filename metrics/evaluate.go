@@ -9,8 +9,8 @@ import (
 // Options choose what is scored. The zero value scores as conlleval does.
 type Options struct {
 	// Strict counts only well-formed entities: those that start with B- or S-,
-	// and, if any tag on either side is of BIOES or BILOU, that also mark their
-	// end. It does not suit IOB1.
+	// and that also mark their end if any gold tag, or any on their own side, is
+	// of BIOES or BILOU. It does not suit IOB1.
 	Strict bool `json:"strict"`
 	// IncludeOutside makes O one more tag of [Report.Word].
 	IncludeOutside bool `json:"include_outside"`

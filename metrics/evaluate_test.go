@@ -40,6 +40,7 @@ func TestPhraseCounts(t *testing.T) {
 		{"a sentence ends an entity", "B-A|B-A", "B-A|I-A", loose, [3]int{2, 2, 2}},
 		{"strict wants a start", "O B-A", "O I-A", strict, [3]int{1, 0, 0}},
 		{"strict wants an end", "B-A E-A", "B-A I-A", strict, [3]int{1, 0, 0}},
+		{"a guess does not set the gold's scheme", "B-A O B-A", "S-A O O", strict, [3]int{2, 1, 1}},
 		{"chosen types", "B-A B-B O", "B-A O B-C", metrics.Options{Types: []string{"a"}}, [3]int{1, 1, 1}},
 		{"guess in unlabelled words", "_ _ B-A", "B-B I-B B-A", loose, [3]int{1, 1, 1}},
 		{"guess runs on into them", "B-A _", "B-A I-A", loose, [3]int{1, 1, 1}},

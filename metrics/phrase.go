@@ -1,6 +1,11 @@
 package metrics
 
-import "persner/dataset"
+import (
+	"slices"
+	"strings"
+
+	"persner/dataset"
+)
 
 // A phrase is an entity, or the part of one that lies in labelled words.
 type phrase struct {
@@ -17,15 +22,16 @@ type phraseFinder struct {
 }
 
 func phraseLevel(gold, predicted [][]string, tags *vocabulary, strict bool) Level {
-	finder := phraseFinder{tags: tags, strict: strict, needsEnd: tags.marksEnds()}
+	inGold := phraseFinder{tags: tags, strict: strict, needsEnd: strict && marksEnds(gold)}
+	inPredicted := phraseFinder{tags: tags, strict: strict, needsEnd: inGold.needsEnd || strict && marksEnds(predicted)}
 	counts := make([]Counts, len(tags.types))
 	var want, got []phrase
 	for i := range gold {
 		if gold[i] == nil {
 			continue
 		}
-		want = finder.find(want[:0], gold[i], gold[i])
-		got = finder.find(got[:0], predicted[i], gold[i])
+		want = inGold.find(want[:0], gold[i], gold[i])
+		got = inPredicted.find(got[:0], predicted[i], gold[i])
 		for _, p := range want {
 			counts[p.entityType].Gold++
 		}
@@ -75,3 +81,17 @@ func (f *phraseFinder) wellFormed(span dataset.Span, tags []string) bool {
 	runsOn := span.End < len(tags) && tags[span.End] == dataset.Unlabelled
 	return (marksStart(first) || span.Continues(tags)) && (!f.needsEnd || marksEnd(last) || runsOn)
 }
+
+// marksEnds reports whether the tags are of a scheme, such as BIOES, that marks
+// the last word of an entity.
+func marksEnds(sentences [][]string) bool {
+	return slices.ContainsFunc(sentences, func(tags []string) bool {
+		return slices.ContainsFunc(tags, func(tag string) bool {
+			prefix, _, _ := dataset.SplitTag(tag)
+			return marksEnd(prefix)
+		})
+	})
+}
+
+func marksStart(prefix byte) bool { return strings.IndexByte("BSU", prefix) >= 0 }
+func marksEnd(prefix byte) bool   { return strings.IndexByte("ELSU", prefix) >= 0 }

@@ -85,15 +85,6 @@ func (v *vocabulary) name(id int) string {
 	return fmt.Sprintf("%c-%s", v.tags[id].prefix, v.types[v.tags[id].entityType])
 }
 
-// marksEnds reports whether the tags are of a scheme, such as BIOES, that marks
-// the last word of an entity.
-func (v *vocabulary) marksEnds() bool {
-	return slices.ContainsFunc(v.tags, func(tag tagParts) bool { return marksEnd(tag.prefix) })
-}
-
-func marksStart(prefix byte) bool { return strings.IndexByte("BSU", prefix) >= 0 }
-func marksEnd(prefix byte) bool   { return strings.IndexByte("ELSU", prefix) >= 0 }
-
 // compareTags puts O first, then each type's tags in the order of an entity's words.
 func compareTags(a, b string) int {
 	const order = "BIMELSU"

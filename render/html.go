@@ -25,6 +25,9 @@ type page struct {
 func escape(s string) string { return html.EscapeString(terminal.Text(s)) }
 
 func (p *page) Write(line persner.Line) error {
+	if err := check(line); err != nil {
+		return err
+	}
 	p.text = append(p.text, "<p>"...)
 	for part, e := range stretches(line) {
 		if e == nil {

@@ -64,3 +64,13 @@ func ExampleTerminal() {
 	_ = out.Write(persner.Line{Text: "Sara left", Entities: []persner.Entity{{Text: "Sara", Type: "PER", End: 4}}})
 	// Output: [Sara PER] left
 }
+
+func TestEntitiesThatDoNotFitTheirLineAreErrors(t *testing.T) {
+	for _, entities := range [][]persner.Entity{
+		{{Text: "b", Start: 1, End: 9}}, {{Text: "a", Start: -1, End: 1}}, {{Text: "x", End: 1}}, {{Text: "b", Start: 1, End: 2}, {Text: "a", End: 1}},
+	} {
+		for _, w := range []render.Writer{render.JSONL(io.Discard), render.CoNLL(io.Discard), render.HTML(io.Discard), render.Terminal(io.Discard, true)} {
+			assert.ErrorContains(t, w.Write(persner.Line{Text: "ab", Entities: entities}), "is not the line's bytes")
+		}
+	}
+}

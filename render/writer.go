@@ -1,6 +1,7 @@
 package render
 
 import (
+	"fmt"
 	"hash/fnv"
 	"iter"
 	"strings"
@@ -18,8 +19,26 @@ type Writer interface {
 // A lineWriter is a format that needs no ending.
 type lineWriter func(persner.Line) error
 
-func (w lineWriter) Write(line persner.Line) error { return w(line) }
-func (lineWriter) Close() error                    { return nil }
+func (w lineWriter) Write(line persner.Line) error {
+	if err := check(line); err != nil {
+		return err
+	}
+	return w(line)
+}
+
+func (lineWriter) Close() error { return nil }
+
+// check is for lines that a caller has put together.
+func check(line persner.Line) error {
+	done := 0
+	for i, e := range line.Entities {
+		if e.Start < done || e.End <= e.Start || e.End > len(line.Text) || line.Text[e.Start:e.End] != e.Text {
+			return fmt.Errorf("render: entity %d is not the line's bytes %d to %d, or does not follow the one before", i+1, e.Start, e.End)
+		}
+		done = e.End
+	}
+	return nil
+}
 
 // stretches yields a line's text in order, each part with its entity or with nil.
 func stretches(line persner.Line) iter.Seq2[string, *persner.Entity] {

@@ -29,15 +29,29 @@ var suffixes = map[string]suffixRule{
 // suffixesEnd extends the word from s.pos to end, which the character after
 // follows, over its detached suffixes.
 func (s *scanner) suffixesEnd(end int, after char) int {
-	for after.class == classSpace && (after.r == ' ' || unicode.Is(unicode.Zs, after.r)) && s.mayStartSuffix(after.end) {
-		suffixEnd, next := s.run(after.end)
-		suffix := s.text[after.end:suffixEnd]
+	for isGap(after) {
+		start := s.gapEnd(after.end)
+		if !s.mayStartSuffix(start) {
+			break
+		}
+		suffixEnd, next := s.run(start)
+		suffix := s.text[start:suffixEnd]
 		if !takesSuffix(s.text[s.pos:end], suffix) || s.spellsAcronym(suffix, next) {
 			break
 		}
 		end, after = suffixEnd, next
 	}
 	return end
+}
+
+func isGap(c char) bool { return c.class == classSpace && (c.r == ' ' || unicode.Is(unicode.Zs, c.r)) }
+
+// gapEnd passes over a few more spaces. Many are a layout, not a slip.
+func (s *scanner) gapEnd(i int) int {
+	for more := 0; more < 3 && s.plainArabic(i) == 0 && isGap(s.at(i)); more++ {
+		i = s.at(i).end
+	}
+	return i
 }
 
 // mayStartSuffix rules out most words by their first two letters, for speed.

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -62,10 +63,28 @@ func (f *readFlags) readWith(s *session, options dataset.ReadOptions, paths []st
 		sentences, paths = append(sentences, part...), paths[n:]
 	}
 	s.summarize(options.Summary)
-	if len(f.Map) == 0 {
+	if len(f.Map) == 0 || len(sentences) == 0 {
 		return sentences, nil
 	}
+	var present []string
+	for _, count := range dataset.Count(sentences).Types {
+		present = append(present, count.Type)
+	}
+	s.mentionAbsent("--map", slices.Sorted(maps.Keys(f.Map)), present)
 	return dataset.MapTypes(sentences, f.Map, nil)
+}
+
+// mentionAbsent names the types of a flag that occur nowhere, since they may be mistyped.
+func (s *session) mentionAbsent(flag string, named, present []string) {
+	if absent := without(named, present); len(absent) > 0 {
+		s.say("%s names %s, of which there is none here", flag, strings.Join(absent, ", "))
+	}
+}
+
+func without(types, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(types), func(name string) bool {
+		return slices.ContainsFunc(others, func(other string) bool { return strings.EqualFold(name, other) })
+	})
 }
 
 // checkUnmarked catches a mistyped path, which would otherwise change a result silently.

@@ -3,7 +3,6 @@ package main
 import (
 	"io"
 	"os"
-	"slices"
 	"strings"
 
 	"persner"
@@ -30,6 +29,11 @@ type reportFlags struct {
 }
 
 func (f *reportFlags) print(s *session, report *metrics.Report) error {
+	var present []string
+	for _, class := range report.Phrase.Types {
+		present = append(present, class.Name)
+	}
+	s.mentionAbsent("--types", f.Types, present)
 	if f.JSON {
 		return s.printJSON(report)
 	}
@@ -88,10 +92,10 @@ func (c *evalCommand) Run(s *session) error {
 
 // mentionTypes names the scored types that one side has and the other lacks.
 func (c *evalCommand) mentionTypes(s *session, side string, own, other *dataset.TagSet) {
-	only := slices.DeleteFunc(own.Types(), func(name string) bool {
-		_, shared := other.Index("B-" + name)
-		return shared || len(c.Types) > 0 && !slices.ContainsFunc(c.Types, func(scored string) bool { return strings.EqualFold(scored, name) })
-	})
+	only := without(own.Types(), other.Types())
+	if len(c.Types) > 0 {
+		only = without(only, without(only, c.Types))
+	}
 	if len(only) > 0 {
 		s.say("only the %s has the types %s; --map renames the corpus's, and --types chooses which to score", side, strings.Join(only, ", "))
 	}

@@ -86,6 +86,9 @@ func TestEvalNamesTheTypesThatDiffer(t *testing.T) {
 	r = ok(t, corpus, "eval", "--json", "--model", toyModel, "--map", "pers=PER", "--types", "PER,LOC", "-")
 	assert.Empty(t, r.log)
 	assert.InDelta(t, 100, decoded[metrics.Report](t, r.out).Phrase.F1, 1e-9)
+	r = ok(t, corpus, "eval", "--model", toyModel, "--map", "prs=PER", "--types", "PRE,LOC", "-")
+	assert.Contains(t, r.log, "--map names prs,")
+	assert.Contains(t, r.log, "--types names PRE,")
 }
 
 func TestMistakesGetTheirCauseAndNoOutput(t *testing.T) {

@@ -1,6 +1,7 @@
 package sparse
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -24,7 +25,9 @@ func ReadGazetteer(r io.Reader) ([]string, error) {
 			names = append(names, name)
 		}
 	}
-	if err := lines.Err(); err != nil {
+	if err := lines.Err(); errors.Is(err, textfile.ErrEncoding) {
+		return nil, fmt.Errorf("line %d is not UTF-8 text; save the list as UTF-8", lines.Number())
+	} else if err != nil {
 		return nil, fmt.Errorf("line %d: %w", lines.Number(), err)
 	}
 	return names, nil

@@ -89,8 +89,20 @@ func (t *training) readCorpus(sentences iter.Seq2[[]string, error]) error {
 	if t.corpus = all.commonest(t.MinCount, t.MaxWords); len(t.words) < 2 {
 		return fmt.Errorf("%w: of its %d words, fewer than two occur %d times; give more, or lower min_count", ErrTooLittleText, words, t.MinCount)
 	}
+	if !slices.ContainsFunc(t.chunks, hasNeighbours) {
+		return fmt.Errorf("%w: no word has a neighbour; give running text, not a word on each line", ErrTooLittleText)
+	}
 	t.Progress(encoder.Progress{Message: fmt.Sprintf("%d words, %d different ones, of which %d get a vector", words, len(all.words), len(t.words))})
 	return nil
+}
+
+func hasNeighbours(chunk []int32) bool {
+	for i := 1; i < len(chunk); i++ {
+		if chunk[i-1] != boundary && chunk[i] != boundary {
+			return true
+		}
+	}
+	return false
 }
 
 // commonest renumbers the chunks in place.

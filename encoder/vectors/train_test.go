@@ -146,7 +146,7 @@ func TestOddTextsTrain(t *testing.T) {
 	for _, kind := range Kinds() {
 		options := Options{Kind: kind, MinCount: 1, MaxWords: 5, Epochs: 1, Buckets: 10, Threads: 1}
 		assert.Equal(t, 5, train(t, [][]string{long}, options).Len())
-		assert.Equal(t, 100, train(t, [][]string{{"a"}, {"b"}}, options).Dim())
+		assert.Equal(t, 100, train(t, [][]string{{"a"}, {"b", "a"}}, options).Dim())
 	}
 }
 
@@ -162,6 +162,8 @@ func TestTrainingFaults(t *testing.T) {
 	}
 	_, err := Train(t.Context(), each([]string{"a"}, []string{"\xff"}), Options{})
 	require.ErrorContains(t, err, "sentence 2")
+	_, err = Train(t.Context(), each([]string{"a"}, []string{"b"}), Options{MinCount: 1})
+	require.ErrorContains(t, err, "no word has a neighbour")
 	_, err = Train(t.Context(), func(yield func([]string, error) bool) { yield(nil, io.ErrClosedPipe) }, Options{})
 	require.ErrorIs(t, err, io.ErrClosedPipe)
 
