@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"persner/encoder"
+	"persner/encoder/internal/packed"
 	"persner/internal/kernel"
 )
 
@@ -17,20 +18,12 @@ func (g *graph) Attention(qkv encoder.Value, lengths []int, heads int, _ float64
 	width := in.Cols / 3
 	size := width / heads
 	v, out := g.alloc(in.Rows, width)
-	starts := startsOf(lengths)
+	starts := packed.Starts(lengths)
 	g.team.each(len(lengths)*heads, func(part int) {
 		start, n, col := starts[part/heads], lengths[part/heads], part%heads*size
 		attend(out.View(start, col, n, size), in.View(start, col, n, size), in.View(start, width+col, n, size), in.View(start, 2*width+col, n, size))
 	})
 	return v
-}
-
-func startsOf(lengths []int) []int {
-	starts := make([]int, len(lengths))
-	for i := 1; i < len(lengths); i++ {
-		starts[i] = starts[i-1] + lengths[i-1]
-	}
-	return starts
 }
 
 func attend(out, queries, keys, values kernel.Matrix) {

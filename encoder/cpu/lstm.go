@@ -4,10 +4,8 @@ package cpu
 // running are the first rows of the state and each step is one matrix product.
 
 import (
-	"cmp"
-	"slices"
-
 	"persner/encoder"
+	"persner/encoder/internal/packed"
 	"persner/internal/kernel"
 )
 
@@ -25,11 +23,7 @@ func (g *graph) LSTM(x encoder.Value, lengths []int, layer encoder.LSTM) encoder
 	for row := range len(layer.State) / size {
 		copy(state.Row(row), layer.State[row*size:])
 	}
-	starts, order := startsOf(lengths), make([]int, count)
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(lengths[b], lengths[a]) })
+	starts, order := packed.Starts(lengths), packed.LongestFirst(lengths)
 	for step, running := 0, count; step < lengths[order[0]]; step++ {
 		for lengths[order[running-1]] <= step {
 			running--

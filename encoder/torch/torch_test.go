@@ -128,3 +128,20 @@ func TestLibtorchsErrorsAreErrors(t *testing.T) {
 		assert.ErrorContains(t, err, device)
 	}
 }
+
+func TestAttentionOverSeveralBatchesEqualsPlainGo(t *testing.T) {
+	lengths := []int{70, 1, 130, 17, 16, 129}
+	require.Len(t, batchesOf(lengths), 3)
+	qkv := encoder.Uniform(rand.New(rand.NewPCG(1, 1)), 2, 363, 18).Floats
+	var results [][]float32
+	for _, b := range []encoder.Backend{cpu.Backend{}, exact()} {
+		network, err := b.Load(encoder.Weights{})
+		require.NoError(t, err)
+		require.NoError(t, network.Run(func(g encoder.Graph) error {
+			results = append(results, g.Read(nil, g.Attention(g.Input(qkv, 18), lengths, 2, 0)))
+			return nil
+		}))
+	}
+	require.Len(t, results[0], 363*6)
+	assert.InDeltaSlice(t, results[0], results[1], 1e-4)
+}
