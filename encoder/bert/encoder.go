@@ -107,7 +107,7 @@ func (t *transformer) Scores(ctx context.Context, sentences [][]string) ([]float
 		})
 	}
 	for _, words := range sentences {
-		s.cut(t.subwords, words, t.Window)
+		s.cut(&t.model, words)
 		for w := range s.windows(t.Window) {
 			if len(p.ids) >= packPieces {
 				if err := flush(); err != nil {

@@ -2,9 +2,10 @@ package bert
 
 import (
 	"iter"
+	"slices"
 	"sort"
-
-	"persner/tokenize"
+	"strings"
+	"unicode"
 )
 
 // A pack is windows of pieces, end to end: the input of one pass.
@@ -27,16 +28,25 @@ type sentence struct {
 }
 
 // cut fills s. Every word gets a piece to be scored at, and none gets more than a window can spare.
-func (s *sentence) cut(subwords *tokenize.Subwords, words []string, window int) {
+func (s *sentence) cut(m *model, words []string) {
 	s.ids, s.starts = s.ids[:0], append(s.starts[:0], 0)
 	for _, word := range words {
 		start := len(s.ids)
-		if s.ids = subwords.AppendPieces(s.ids, word); len(s.ids) == start {
-			s.ids = append(s.ids, subwords.Unknown())
+		s.ids = m.subwords.AppendPieces(s.ids, word)
+		// Word dropout teaches our models that the unknown piece may be a name, which an emoji is not.
+		if m.Tags == nil && slices.Contains(s.ids[start:], m.subwords.Unknown()) && isPicture(word) {
+			s.ids = m.subwords.AppendPieces(s.ids[:start], "*")
 		}
-		s.ids = s.ids[:min(len(s.ids), start+(window-2)/2)]
+		if len(s.ids) == start {
+			s.ids = append(s.ids, m.subwords.Unknown())
+		}
+		s.ids = s.ids[:min(len(s.ids), start+(m.Window-2)/2)]
 		s.starts = append(s.starts, len(s.ids))
 	}
+}
+
+func isPicture(word string) bool {
+	return strings.ContainsFunc(word, unicode.IsSymbol) && !strings.ContainsFunc(word, unicode.IsLetter)
 }
 
 // A window reads the words from start to end, and scores those from first to last.

@@ -62,7 +62,7 @@ func packOf(m model, sentences [][]string) *pack {
 		s sentence
 	)
 	for _, words := range sentences {
-		s.cut(m.subwords, words, m.Window)
+		s.cut(&m, words)
 		for w := range s.windows(m.Window) {
 			p.add(&m, &s, w)
 		}

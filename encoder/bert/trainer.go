@@ -28,7 +28,7 @@ func (t *trainer) Learn(step encoder.Step, loss func([]float32) ([]float32, erro
 				words[j] = "" // it has no pieces, so it gets the unknown one
 			}
 		}
-		t.sentence.cut(t.subwords, words, t.Window)
+		t.sentence.cut(&t.model, words)
 		for w := range t.sentence.windows(t.Window) {
 			t.pack.add(&t.model, &t.sentence, w)
 		}
