@@ -206,3 +206,11 @@ func TestLinesAnswerBeforeTheInputEnds(t *testing.T) {
 	}
 	assert.Equal(t, 1, lines)
 }
+
+func TestAnEmojiIsNoPartOfAName(t *testing.T) {
+	model, err := persner.Default()
+	require.NoError(t, err)
+	for _, emoji := range []string{"😂", "❤️", "🇮🇷", "👨‍👩‍👧"} {
+		assert.Equal(t, []string{"علی رضایی/PER", "اصفهان/LOC"}, found(t, model, emoji+" علی رضایی به اصفهان "+emoji+" رفت."), emoji)
+	}
+}
