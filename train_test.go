@@ -53,6 +53,24 @@ func architectures(t *testing.T) map[string]encoder.Architecture {
 	return all
 }
 
+// shareOfEqualTags is steadier than a difference in F1, which one word moves by points on so few entities.
+func shareOfEqualTags(t *testing.T, a, b *persner.Recognizer, sentences []dataset.Sentence) float64 {
+	equal, words := 0, 0
+	for _, s := range sentences {
+		ours, err := a.Tag(t.Context(), [][]string{s.Words})
+		require.NoError(t, err)
+		theirs, err := b.Tag(t.Context(), [][]string{s.Words})
+		require.NoError(t, err)
+		for i := range s.Words {
+			if words++; ours[0][i] == theirs[0][i] {
+				equal++
+			}
+		}
+	}
+	t.Logf("%d of %d tags are equal", equal, words)
+	return float64(equal) / float64(words)
+}
+
 func TestEveryArchitectureLearnsSavesAndResumes(t *testing.T) {
 	sentences := read(t, "testdata/train.conll")
 	for kind, architecture := range architectures(t) {
@@ -66,7 +84,8 @@ func TestEveryArchitectureLearnsSavesAndResumes(t *testing.T) {
 			assert.Greater(t, phraseF1(t, whole), least)
 			quantized, err := whole.Quantize()
 			require.NoError(t, err)
-			assert.InDelta(t, phraseF1(t, whole), phraseF1(t, quantized), 3)
+			assert.Greater(t, phraseF1(t, quantized), least)
+			assert.Greater(t, shareOfEqualTags(t, whole, quantized, sentences), 0.97)
 			storeIfMissing(t, kind, quantized)
 
 			folder, resumed := t.TempDir(), false
