@@ -7,5 +7,6 @@
 // Without the tag the package still compiles, and New says what to run.
 //
 // Products are in bfloat16 where the hardware has it, and the weights that
-// AdamW updates stay in float32. Sentences are packed end to end, not padded.
+// AdamW updates stay in float32. Sentences are packed end to end, and
+// only attention and LSTMs pad them.
 package torch
