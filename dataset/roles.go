@@ -102,10 +102,13 @@ func (r *reader) findTextColumn(l *layout, rows [][]string) (int, error) {
 			running = append(running, i)
 		}
 	}
-	if len(running) > 1 {
-		return -1, fmt.Errorf("%w: columns %d and %d both hold running text; say which is the word column", ErrColumns, running[0]+1, running[1]+1)
+	switch len(running) {
+	case 0:
+		return -1, nil
+	case 1:
+		return running[0], nil
 	}
-	return append(running, -1)[0], nil
+	return -1, fmt.Errorf("%w: columns %d and %d both hold running text; say which is the word column", ErrColumns, running[0]+1, running[1]+1)
 }
 
 // findWordColumn passes over numbers and names of documents to the first column

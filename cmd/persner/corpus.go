@@ -76,15 +76,14 @@ func (f *readFlags) readWith(s *session, options dataset.ReadOptions, paths []st
 
 // mentionAbsent names the types of a flag that occur nowhere, since they may be mistyped.
 func (s *session) mentionAbsent(flag string, named, present []string) {
-	if absent := without(named, present); len(absent) > 0 {
+	absent := slices.DeleteFunc(slices.Clone(named), func(name string) bool { return hasType(present, name) })
+	if len(absent) > 0 {
 		s.say("%s names %s, of which there is none here", flag, strings.Join(absent, ", "))
 	}
 }
 
-func without(types, others []string) []string {
-	return slices.DeleteFunc(slices.Clone(types), func(name string) bool {
-		return slices.ContainsFunc(others, func(other string) bool { return strings.EqualFold(name, other) })
-	})
+func hasType(types []string, name string) bool {
+	return slices.ContainsFunc(types, func(other string) bool { return dataset.TypeKey(other) == dataset.TypeKey(name) })
 }
 
 // checkUnmarked catches a mistyped path, which would otherwise change a result silently.

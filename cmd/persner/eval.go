@@ -3,6 +3,7 @@ package main
 import (
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"persner"
@@ -92,10 +93,10 @@ func (c *evalCommand) Run(s *session) error {
 
 // mentionTypes names the scored types that one side has and the other lacks.
 func (c *evalCommand) mentionTypes(s *session, side string, own, other *dataset.TagSet) {
-	only := without(own.Types(), other.Types())
-	if len(c.Types) > 0 {
-		only = without(only, without(only, c.Types))
-	}
+	only := slices.DeleteFunc(own.Types(), func(name string) bool {
+		_, shared := other.Index("B-" + name)
+		return shared || len(c.Types) > 0 && !hasType(c.Types, name)
+	})
 	if len(only) > 0 {
 		s.say("only the %s has the types %s; --map renames the corpus's, and --types chooses which to score", side, strings.Join(only, ", "))
 	}
