@@ -19,6 +19,8 @@ type TrainingBackend interface {
 	Backend
 	// Train takes weights to train in place, each by its rule.
 	Train(weights Weights, rule func(name string) Rule) (TrainingNetwork, error)
+	// Runner returns the back end for a model that has finished training.
+	Runner() Backend
 }
 
 // ErrNoBackend is the answer to training a network without a [TrainingBackend].

@@ -8,6 +8,7 @@ import (
 
 	"persner"
 	"persner/dataset"
+	"persner/encoder"
 	"persner/internal/atomicfile"
 )
 
@@ -82,7 +83,11 @@ func (c *distillCommand) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	teacher, err := s.load(c.Teacher)
+	var runner encoder.Backend
+	if backend, err := c.backend(); err == nil { // a sparse student needs no libtorch
+		runner = backend.Runner()
+	}
+	teacher, err := s.loadOn(runner, c.Teacher)
 	if err != nil {
 		return err
 	}

@@ -99,7 +99,10 @@ func (a *Architecture) Start(ctx context.Context, task encoder.Task) (encoder.Tr
 	if err != nil {
 		return nil, err
 	}
-	return &trainer{transformer: transformer{m, network}, TrainingNetwork: network, sentences: task.Sentences, dropout: a.Dropout, wordDropout: a.WordDropout}, nil
+	return &trainer{
+		transformer: transformer{m, network}, TrainingNetwork: network, runner: a.Backend.Runner(),
+		sentences: task.Sentences, dropout: a.Dropout, wordDropout: a.WordDropout,
+	}, nil
 }
 
 func (a *Architecture) pretrained(ctx context.Context, progress func(encoder.Progress)) (model, error) {

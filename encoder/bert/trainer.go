@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"persner/encoder"
-	"persner/encoder/cpu"
 )
 
 type trainer struct {
 	transformer
 	encoder.TrainingNetwork
+	runner               encoder.Backend
 	sentences            [][]string
 	dropout, wordDropout float64
 
@@ -42,5 +42,5 @@ func (t *trainer) Finish() (encoder.Encoder, error) {
 	if _, err := t.State(); err != nil {
 		return nil, err
 	}
-	return t.on(cpu.Backend{})
+	return t.on(t.runner)
 }

@@ -21,8 +21,11 @@ type batch struct {
 }
 
 // batchesOf takes the longest first, and adds shorter ones while their padding is cheaper than a batch.
-func batchesOf(lengths []int) []batch {
-	const weightsPerBatch = 2500 // as many attention weights of a head take as long as starting a batch
+func (b *backend) batchesOf(lengths []int) []batch {
+	weightsPerBatch := 2500 // as many attention weights of a head take as long as starting a batch
+	if !b.onHost {
+		weightsPerBatch *= 50
+	}
 	var batches []batch
 	longest := 0
 	for _, i := range packed.LongestFirst(lengths) {
@@ -37,7 +40,7 @@ func batchesOf(lengths []int) []batch {
 
 func (g *graph) Attention(qkv encoder.Value, lengths []int, heads int, dropout float64) encoder.Value {
 	s, in := g.s, g.get(qkv)
-	batches, starts := batchesOf(lengths), packed.Starts(lengths)
+	batches, starts := s.batchesOf(lengths), packed.Starts(lengths)
 	var spread []int32 // the packed row of each padded one
 	gathered, sizes := make([]int32, in.rows), make([]int, len(batches))
 	for i, b := range batches {

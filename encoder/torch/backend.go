@@ -10,9 +10,10 @@ import (
 	"strings"
 
 	lib "github.com/sugarme/gotch/libtch"
-	"golang.org/x/sys/cpu"
+	processor "golang.org/x/sys/cpu"
 
 	"persner/encoder"
+	"persner/encoder/cpu"
 )
 
 const hostDevice = -1 // gotch numbers CUDA's devices from 0
@@ -21,8 +22,7 @@ type backend struct {
 	device  int32
 	kind    kind // of activations and of the weights that products read
 	threads int
-	// fused updates weights in place with the kernel package, which needs the host's memory.
-	fused bool
+	onHost  bool // false on a GPU, and in the tests that run a GPU's code on the CPU
 }
 
 // New returns the back end, or [encoder.ErrNoBackend] in a build without the libtorch tag.
@@ -34,7 +34,7 @@ func New(options Options) (encoder.TrainingBackend, error) {
 	if options.Threads < 0 {
 		return nil, fmt.Errorf("torch: %d threads", options.Threads)
 	}
-	b := &backend{device: device, kind: float32Kind, threads: cmp.Or(options.Threads, runtime.GOMAXPROCS(0)), fused: device == hostDevice}
+	b := &backend{device: device, kind: float32Kind, threads: cmp.Or(options.Threads, runtime.GOMAXPROCS(0)), onHost: device == hostDevice}
 	if !options.Float32 && b.hasBfloat16() {
 		b.kind = bfloat16Kind
 	}
@@ -62,7 +62,7 @@ func findDevice(name string) (int32, error) {
 
 func (b *backend) hasBfloat16() bool {
 	if b.device == hostDevice {
-		return cpu.X86.HasAVX512BF16
+		return processor.X86.HasAVX512BF16
 	}
 	// gotch cannot ask a GPU what it supports, so try a product.
 	w := newWorker(b)
@@ -88,4 +88,14 @@ func (b *backend) String() string {
 
 func (b *backend) Load(weights encoder.Weights) (encoder.Network, error) {
 	return b.Train(weights, func(string) encoder.Rule { return encoder.Rule{} })
+}
+
+// Runner keeps a GPU at work, in float32 so that a model tags as it will once saved. On the CPU plain Go is faster.
+func (b *backend) Runner() encoder.Backend {
+	if b.onHost {
+		return cpu.Backend{}
+	}
+	exact := *b
+	exact.kind = float32Kind
+	return &exact
 }

@@ -28,13 +28,16 @@ func (g *graph) LSTM(x encoder.Value, lengths []int, layer encoder.LSTM) encoder
 		start += n
 	}
 	sequences := s.reshape(s.selectRows(in.tensor, byStep), steps, count, in.cols)
-	state := s.split(s.upload(layer.State, s.kind, 2, count, size), 0, 1, 1)
 	weights := []tensor{
 		g.parameter(layer.Name + ".input.weight"),
 		g.drop(g.parameter(layer.Name+".hidden.weight"), layer.DropConnect, 4*size, size),
 		g.parameter(layer.Name + ".input.bias"),
 		s.zeros(s.kind, 4*size), // libtorch has two biases, which only add up
 	}
+	if !s.onHost {
+		sequences, weights = s.convert(sequences, float32Kind), forCuDNN(s, weights, in.cols, size)
+	}
+	state := s.split(s.upload(layer.State, lib.AtScalarType(sequences), 2, count, size), 0, 1, 1)
 	training := int32(0)
 	if g.rng != nil {
 		training = 1
@@ -45,5 +48,13 @@ func (g *graph) LSTM(x encoder.Value, lengths []int, layer encoder.LSTM) encoder
 	if layer.State != nil {
 		s.download(s.download(layer.State[:0], hidden, count*size), cell, count*size)
 	}
-	return g.gather(s.reshape(outputs, steps*count, size), back, size)
+	return g.gather(s.reshape(s.convert(outputs, s.kind), steps*count, size), back, size)
+}
+
+// forCuDNN returns an LSTM's weights in one block, without which libtorch warns at every
+// call, and in float32, since libtorch 2.1 has no LSTM in bfloat16 for a GPU.
+func forCuDNN(s *scope, weights []tensor, inputs, size int) []tensor {
+	_, parts := s.join(weights, []int{4 * size * inputs, 4 * size * size, 4 * size, 4 * size})
+	parts[0], parts[1] = s.reshape(parts[0], 4*size, inputs), s.reshape(parts[1], 4*size, size)
+	return parts
 }

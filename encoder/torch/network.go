@@ -60,7 +60,7 @@ func (n *network) weight(s *scope, name string) *dense {
 	}
 	t := n.weights.Float(name)
 	d := &dense{parameter: n.trained[name], shape: t.Shape, working: n.kept.own(s.upload(t.Floats, n.backend.kind, t.Shape...))}
-	if p := d.parameter; p != nil && !n.backend.fused {
+	if p := d.parameter; p != nil && !n.backend.onHost {
 		d.master = n.kept.own(s.upload(p.Values, float32Kind, t.Shape...))
 		d.mean = n.kept.own(s.upload(p.Mean, float32Kind, t.Shape...))
 		d.square = n.kept.own(s.upload(p.Square, float32Kind, t.Shape...))

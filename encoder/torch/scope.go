@@ -113,8 +113,20 @@ func (s *scope) convert(x tensor, k kind) tensor {
 	return s.call(func(out *tensor) { lib.AtgTotype(out, x, k) })
 }
 
-func (s *scope) moveTo(x tensor, device int32) tensor {
-	return s.call(func(out *tensor) { lib.AtgTo(out, x, device) })
+// toDevice does not wait for the GPU. x may still be freed at once, since CUDA stages ordinary memory.
+func (s *scope) toDevice(x tensor) tensor {
+	const nonBlocking, alwaysCopy = 1, 0
+	return s.call(func(out *tensor) { lib.AtgToDevice(out, x, s.device, lib.AtScalarType(x), nonBlocking, alwaysCopy) })
+}
+
+// join returns the tensors end to end in float32, and each one's part of that.
+func (s *scope) join(tensors []tensor, sizes []int) (whole tensor, parts []tensor) {
+	flat := make([]tensor, len(tensors))
+	for i, t := range tensors {
+		flat[i] = s.reshape(t, sizes[i])
+	}
+	whole = s.convert(s.cat(0, flat...), float32Kind)
+	return whole, s.split(whole, 0, sizes...)
 }
 
 func (s *scope) selectRows(x tensor, rows []int32) tensor {
@@ -150,13 +162,13 @@ func (s *scope) upload(values []float32, k kind, shape ...int) tensor {
 	} else {
 		copy(memory[float32](t, room)[:len(values)], values)
 	}
-	return s.moveTo(t, s.device)
+	return s.toDevice(t)
 }
 
 func (s *scope) indexes(values []int32) tensor {
 	t := s.hostZeros(int64Kind, len(values))
 	copy(memory[int64](t, len(values)), longs(values))
-	return s.moveTo(t, s.device)
+	return s.toDevice(t)
 }
 
 // download appends x's first n values to dst.

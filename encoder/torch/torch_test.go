@@ -5,6 +5,7 @@ package torch
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -15,7 +16,7 @@ import (
 )
 
 func exact() *backend {
-	return &backend{device: hostDevice, kind: float32Kind, threads: 1, fused: true}
+	return &backend{device: hostDevice, kind: float32Kind, threads: 1, onHost: true}
 }
 
 func someWeights() encoder.Weights {
@@ -47,20 +48,24 @@ func output(t *testing.T, network encoder.Network) (values []float32) {
 
 func train(t *testing.T, b *backend, rule encoder.Rule) encoder.TrainingNetwork {
 	network, err := b.Train(someWeights(), func(name string) encoder.Rule {
-		rule.ByRows = name == "table.weight"
-		return rule
+		own := rule
+		own.ByRows, own.Decay = name == "table.weight", rule.Decay && strings.HasSuffix(name, ".weight")
+		return own
 	})
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, network.Close()) })
 	return network
 }
 
-func step(t *testing.T, network encoder.TrainingNetwork, progress float64) {
+func step(t *testing.T, network encoder.TrainingNetwork, progress float64) (gradientSquares float64) {
 	require.NoError(t, network.Learn(encoder.Step{Progress: progress}, func(g encoder.TrainingGraph) error {
 		g.CrossEntropy(everything(g), []int32{0, 5, 2, 2})
 		return nil
 	}))
+	gradientSquares, err := network.GradientSquares()
+	require.NoError(t, err)
 	require.NoError(t, network.Update(encoder.Update{Rate: 0.01, WeightDecay: 0.5, Scale: 0.7}))
+	return gradientSquares
 }
 
 func TestBothBackEndsAgree(t *testing.T) {
@@ -69,16 +74,25 @@ func TestBothBackEndsAgree(t *testing.T) {
 	assert.InDeltaSlice(t, output(t, plain), output(t, train(t, exact(), encoder.Rule{})), 1e-5)
 }
 
-// The update that a GPU gets is made of libtorch's operators, which also run on the CPU.
-func TestTheUpdateOfAGPUEqualsTheFusedOne(t *testing.T) {
-	apart := exact()
-	apart.fused = false
+// A GPU's code is made of libtorch's operators, so it runs on the CPU where there is no GPU.
+func TestAGPUTrainsAsTheCPUDoes(t *testing.T) {
+	gpu, err := New(Options{Float32: true})
+	require.NoError(t, err)
+	apart, tolerance := gpu.(*backend), 1e-4
+	if !apart.onHost {
+		tolerance = 1e-2 // cuDNN multiplies in TF32
+	}
+	apart.onHost = false
+	t.Log("on", apart)
+
 	var results [][]float32
+	var norms []float64
 	for _, b := range []*backend{exact(), apart} {
 		network := train(t, b, encoder.Rule{Rate: 1, Decay: true})
 		first := output(t, network)
 		for range 3 {
 			step(t, network, 0)
+			norms = append(norms, step(t, network, 0))
 			state, err := network.State()
 			require.NoError(t, err)
 			require.NoError(t, network.Restore(state))
@@ -86,7 +100,8 @@ func TestTheUpdateOfAGPUEqualsTheFusedOne(t *testing.T) {
 		results = append(results, output(t, network))
 		assert.NotEqual(t, first, results[len(results)-1])
 	}
-	assert.InDeltaSlice(t, results[0], results[1], 1e-4)
+	assert.InDeltaSlice(t, results[0], results[1], tolerance)
+	assert.InEpsilonSlice(t, norms[:3], norms[3:], tolerance)
 }
 
 func TestFrozenWeightsThaw(t *testing.T) {
@@ -131,7 +146,7 @@ func TestLibtorchsErrorsAreErrors(t *testing.T) {
 
 func TestAttentionOverSeveralBatchesEqualsPlainGo(t *testing.T) {
 	lengths := []int{70, 1, 130, 17, 16, 129}
-	require.Len(t, batchesOf(lengths), 3)
+	require.Len(t, exact().batchesOf(lengths), 3)
 	qkv := encoder.Uniform(rand.New(rand.NewPCG(1, 1)), 2, 363, 18).Floats
 	var results [][]float32
 	for _, b := range []encoder.Backend{cpu.Backend{}, exact()} {

@@ -3,11 +3,9 @@
 package torch
 
 // AdamW for the tensors that libtorch holds. On the CPU it is one fused pass of
-// the kernel package over libtorch's own memory; on a GPU, libtorch's operators.
+// the kernel package over libtorch's own memory; for a GPU, see bundle.go.
 
 import (
-	lib "github.com/sugarme/gotch/libtch"
-
 	"persner/encoder"
 	"persner/internal/kernel"
 	"persner/internal/parallel"
@@ -35,12 +33,8 @@ func (n *network) GradientSquares() (float64, error) {
 		return 0, err
 	}
 	err = n.do(func(s *scope) error {
-		if !s.fused {
-			total := s.zeros(float32Kind, 1)
-			for _, d := range n.updated {
-				total = s.binary(lib.AtgAdd, total, s.sum(s.unary(lib.AtgSquare, d.gradient)))
-			}
-			sum += s.number(total)
+		if !s.onHost {
+			sum += bundle(n.updated).gradientSquares(s)
 			return nil
 		}
 		stretches := n.stretches()
@@ -69,18 +63,16 @@ func (n *network) Update(u encoder.Update) error {
 		constants := make([]kernel.AdamW, len(n.updated))
 		for i, d := range n.updated {
 			constants[i] = kernel.AdamW(d.parameter.Next(u))
-			if !s.fused {
-				d.updateWithOperators(s, constants[i])
-				s.free()
-			}
 		}
-		if s.fused {
-			stretches := n.stretches()
-			parallel.For(s.threads, len(stretches), func(i int) {
-				at := stretches[i]
-				n.updated[at.tensor].updateFused(s.kind, &constants[at.tensor], at.start, at.end)
-			})
+		if !s.onHost {
+			updateInBundles(s, n.updated, constants)
+			return nil
 		}
+		stretches := n.stretches()
+		parallel.For(s.threads, len(stretches), func(i int) {
+			at := stretches[i]
+			n.updated[at.tensor].updateFused(s.kind, &constants[at.tensor], at.start, at.end)
+		})
 		return nil
 	})
 }
@@ -94,21 +86,6 @@ func (d *dense) updateFused(k kind, adam *kernel.AdamW, start, end int) {
 	}
 	adam.Update(values, mean, square, memory[float32](d.gradient, end)[start:])
 	copy(memory[float32](d.working, end)[start:], values)
-}
-
-func (d *dense) updateWithOperators(s *scope, adam kernel.AdamW) {
-	approach := func(moment, target tensor, rate float32) {
-		s.withScalar(func(out *tensor, x tensor, weight lib.Cscalar) { lib.AtgLerp_(out, x, target, weight) }, moment, float64(rate))
-	}
-	gradient := s.times(s.convert(d.gradient, float32Kind), float64(adam.Scale))
-	approach(d.mean, gradient, adam.MeanRate)
-	approach(d.square, s.unary(lib.AtgSquare, gradient), adam.SquareRate)
-	spread := s.withScalar(lib.AtgAddScalar_, s.unary(lib.AtgSqrt, d.square), float64(adam.Epsilon))
-	s.withScalar(lib.AtgMulScalar_, d.master, float64(adam.Keep))
-	step := s.times(d.mean, float64(adam.Step))
-	s.call(func(out *tensor) { lib.AtgAddcdiv_(out, d.master, step, spread) })
-	lib.AtCopy_(d.working, d.master)
-	check()
 }
 
 func (n *network) State() (encoder.Weights, error) {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"persner/encoder"
-	"persner/encoder/cpu"
 )
 
 // Head is the linear layer that gives the scores. It is small, and stays in float32.
@@ -75,6 +74,7 @@ func (t *Tagger) Quantize() (encoder.Stored, error) {
 type trainer struct {
 	Tagger
 	encoder.TrainingNetwork
+	runner    encoder.Backend
 	sentences [][]string
 }
 
@@ -84,7 +84,7 @@ func Train(m Model, backend encoder.TrainingBackend, rule func(string) encoder.R
 	if err != nil {
 		return nil, err
 	}
-	return &trainer{Tagger{m, network}, network, sentences}, nil
+	return &trainer{Tagger{m, network}, network, backend.Runner(), sentences}, nil
 }
 
 func (t *trainer) Learn(step encoder.Step, loss func([]float32) ([]float32, error)) error {
@@ -101,5 +101,5 @@ func (t *trainer) Finish() (encoder.Encoder, error) {
 	if _, err := t.State(); err != nil {
 		return nil, err
 	}
-	return Load(t.Model, cpu.Backend{})
+	return Load(t.Model, t.runner)
 }
