@@ -50,6 +50,7 @@ func Distill(ctx context.Context, teacher *Recognizer, student encoder.Architect
 	if err := t.consult(ctx, teacher); err != nil {
 		return nil, err
 	}
+	t.Margin, t.MissMargin, t.ScoreScale = 0, 0, 1 // the student is to be as sure as the teacher
 	t.temperature = cmp.Or(options.Temperature, 2)
 	t.identity = append(t.identity, t.words, t.temperature)
 	if !t.Softmax {

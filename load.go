@@ -12,8 +12,8 @@ import (
 	"persner/encoder/bert"
 	"persner/encoder/bilstm"
 	"persner/encoder/cpu"
-	"persner/encoder/sparse"
 	"persner/encoder/ulmfit"
+	"persner/internal/linear"
 	"persner/internal/modelfile"
 	"persner/tokenize"
 )
@@ -71,15 +71,26 @@ func fromResult(file modelfile.File, err error) (*Recognizer, error) {
 var registered sync.Map
 
 // Register lets Load open models whose encoder is your own and stores itself under this kind.
-func Register(kind string, load encoder.Loader) { registered.Store(kind, load) }
+// Call it before Load, from any goroutine. It refuses a kind that is taken, such as "sparse" or "bert".
+func Register(kind string, load encoder.Loader) error {
+	if load == nil {
+		return fmt.Errorf("registering the encoder %q: the loader is nil", kind)
+	}
+	if loaderOf(kind) == nil {
+		if _, taken := registered.LoadOrStore(kind, load); !taken {
+			return nil
+		}
+	}
+	return fmt.Errorf("registering the encoder %q: that kind is taken", kind)
+}
 
 func loaderOf(kind string) encoder.Loader {
 	if load, ok := registered.Load(kind); ok {
 		return load.(encoder.Loader)
 	}
 	return map[string]encoder.Loader{
-		bert.Kind: bert.Load, ulmfit.Kind: ulmfit.Load, bilstm.Kind: bilstm.Load, sparse.Kind: sparse.Load,
-		sparse.VoteKind: sparse.LoadVote,
+		bert.Kind: bert.Load, ulmfit.Kind: ulmfit.Load, bilstm.Kind: bilstm.Load, linear.Kind: linear.Load,
+		linear.VoteKind: linear.LoadVote,
 	}[kind]
 }
 

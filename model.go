@@ -17,11 +17,11 @@ import (
 	"persner/tokenize"
 )
 
-// Why a file is not a model that can be loaded.
+// Why a file cannot be loaded.
 var (
-	ErrNotModel    = modelfile.ErrNotModel
-	ErrCorrupt     = modelfile.ErrCorrupt
-	ErrNewerFormat = modelfile.ErrNewerFormat
+	ErrNotModel    = modelfile.ErrNotModel    // it is something else, such as a corpus or a language model
+	ErrCorrupt     = modelfile.ErrCorrupt     // it is cut short or changed, or its encoder's loader refuses it
+	ErrNewerFormat = modelfile.ErrNewerFormat // a later persner wrote it
 )
 
 const (
@@ -39,7 +39,7 @@ type modelMeta struct {
 }
 
 // Save writes the model as one file. Whatever happens, an earlier file at path
-// stays whole until the new one is.
+// stays whole until the new one is. An encoder that is no [encoder.Storable] gives [errors.ErrUnsupported].
 func (r *Recognizer) Save(path string) error {
 	file, err := r.file()
 	if err != nil {
@@ -58,7 +58,7 @@ func (r *Recognizer) Write(w io.Writer) error {
 }
 
 // Quantize returns the model in int8: about a quarter of the size and, for a
-// network, several times as quick.
+// network, several times as quick. An encoder that is no [encoder.Quantizer] gives [errors.ErrUnsupported].
 func (r *Recognizer) Quantize() (*Recognizer, error) {
 	quantizer, ok := r.encoder.(encoder.Quantizer)
 	if !ok {

@@ -114,24 +114,30 @@ func TestAHuggingFaceTaggerSeesTextAsTyped(t *testing.T) {
 	}
 }
 
-type storable struct{ constant }
+type storable struct {
+	kind string
+	constant
+}
 
 func (s storable) Store() (encoder.Stored, error) {
-	return encoder.NewStored("constant", s.constant, nil)
+	return encoder.NewStored(s.kind, s.constant, nil)
 }
 
 func TestAUsersEncoderLoadsOnceRegistered(t *testing.T) {
-	model, err := persner.New(storable{constant{0, 0, 0, 0, 0, 9, 0}}, toy(t).TagSet())
+	kind := t.TempDir() // new in each run of the test
+	model, err := persner.FromEncoder(storable{kind, constant{0, 0, 0, 0, 0, 9, 0}}, toy(t).TagSet())
 	require.NoError(t, err)
-	persner.Register("constant", nil)
 	_, err = persner.Decode(bytesOf(t, model))
 	require.ErrorIs(t, err, errors.ErrUnsupported)
 
-	persner.Register("constant", func(stored encoder.Stored, _ encoder.Backend) (encoder.Encoder, error) {
+	load := func(stored encoder.Stored, _ encoder.Backend) (encoder.Encoder, error) {
 		var s storable
 		err := json.Unmarshal(stored.Config, &s.constant)
 		return s, err
-	})
+	}
+	require.NoError(t, persner.Register(kind, load))
+	require.ErrorContains(t, persner.Register(kind, load), "taken")
+	require.ErrorContains(t, persner.Register("sparse", load), "taken")
 	loaded, err := persner.Decode(bytesOf(t, model))
 	require.NoError(t, err)
 	assert.Equal(t, []string{"سارا/PER"}, found(t, loaded, "سارا"))

@@ -23,7 +23,7 @@ type objective struct {
 
 func newObjective(t *training) *objective {
 	o := &objective{training: t}
-	o.transitions = o.Add("transitions", t.model.transitions(), encoder.Rule{Rate: 1})
+	o.transitions = o.Add("transitions", t.model.transitions(), encoder.Rule{})
 	return o
 }
 

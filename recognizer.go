@@ -30,10 +30,10 @@ type Recognizer struct {
 // Progress is a report from long work.
 type Progress = encoder.Progress
 
-// New returns a recogniser over an encoder that needs no training, such as a
+// FromEncoder returns a recogniser over an encoder that needs no training, such as a
 // set of rules. The encoder sees words in the Persian normal form and scores the
 // tags in the tag set's order; the best sequence that IOB2 allows wins.
-func New(enc encoder.Encoder, tags *dataset.TagSet) (*Recognizer, error) {
+func FromEncoder(enc encoder.Encoder, tags *dataset.TagSet) (*Recognizer, error) {
 	return assemble(enc, tags, tokenize.Persian, true)
 }
 

@@ -16,7 +16,7 @@ type Entity struct {
 }
 
 // Recognize returns the entities of raw text, in order. Invalid UTF-8 is a
-// [tokenize.InvalidUTF8Error]. Beyond the result, it takes a fixed amount of memory.
+// [*tokenize.InvalidUTF8Error]. Beyond the result, it takes a fixed amount of memory.
 func (r *Recognizer) Recognize(ctx context.Context, text string) ([]Entity, error) {
 	entities, err := r.RecognizeBatch(ctx, []string{text})
 	if err != nil {

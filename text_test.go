@@ -156,7 +156,7 @@ func TestAnEncodersBadScoresAreErrors(t *testing.T) {
 	tags, err := dataset.NewTagSet("PER")
 	require.NoError(t, err)
 	for want, scores := range map[error]constant{crf.ErrShape: {1, 2}, crf.ErrScore: {1, float32(math.NaN()), 0}} {
-		model, err := persner.New(scores, tags)
+		model, err := persner.FromEncoder(scores, tags)
 		require.NoError(t, err)
 		_, err = model.Recognize(t.Context(), "سارا")
 		assert.ErrorIs(t, err, want)

@@ -40,8 +40,10 @@ func (o *TrainOptions) say(format string, args ...any) {
 	o.Progress(Progress{Message: fmt.Sprintf(format, args...)})
 }
 
-// Train trains an encoder and its CRF, and returns the best epoch's model.
-// Sentences may be partly labelled. Equal seeds give equal models on one machine.
+// Train trains an encoder and its CRF. It returns the epoch that scores best on Dev
+// or the holdout, and without either the last. Sentences may be partly labelled.
+// Equal seeds give equal models on one machine's CPU. If only the saving fails,
+// the model comes with the error.
 func Train(ctx context.Context, architecture encoder.Architecture, sentences []dataset.Sentence, options TrainOptions) (*Recognizer, error) {
 	t, err := newTraining(architecture, sentences, options)
 	if err != nil {
@@ -165,6 +167,9 @@ func (t *training) descend(ctx context.Context, trainer encoder.Trainer) (_ *loo
 			}
 			return report.Phrase.F1, fmt.Sprintf("development F1 %.2f word, %.2f phrase", report.Word.F1, report.Phrase.F1), nil
 		}
+	}
+	if derived, ok := t.architecture.(encoder.Derived); ok {
+		job.StartIsKnown = derived.Origin() != nil
 	}
 	if t.Output != "" {
 		if job.Identity, err = loop.Identity(append(t.identity, t.model.tags)...); err != nil {

@@ -34,7 +34,7 @@ func architectures(t *testing.T) map[string]encoder.Architecture {
 		return all
 	}
 	transformer := bert.New(backend)
-	transformer.From, transformer.Rate, transformer.HeadRate, transformer.Epochs = "encoder/bert/testdata/bert", 5e-3, 1, 15
+	transformer.From, transformer.Rate, transformer.HeadRate, transformer.UsualEpochs = "encoder/bert/testdata/bert", 5e-3, 1, 15
 
 	text := rawtext.Sentences(rawtext.Options{}, "testdata/raw.txt")
 	pretraining := ulmfit.NewPretraining(backend)
@@ -253,6 +253,14 @@ func TestDistillLearnsFromRawText(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, toy(t).TagSet().Tags(), student.TagSet().Tags())
 	assert.Greater(t, phraseF1(t, student), 90.0)
+	var scores []float64
+	for _, model := range []*persner.Recognizer{toy(t), student} {
+		entities, err := model.Recognize(t.Context(), "مریم کریمی دیروز به یزد رفت.")
+		require.NoError(t, err)
+		require.Len(t, entities, 2)
+		scores = append(scores, entities[0].Score)
+	}
+	assert.InDelta(t, scores[0], scores[1], 0.1, "the student is as sure as its teacher")
 }
 
 func TestCrossValidateSkipsFinishedFolds(t *testing.T) {

@@ -37,6 +37,7 @@ func (p Protocol) check() error {
 }
 
 // A Loop is active learning: label, train, choose, and again.
+// It needs a Protocol, such as [PaperProtocol], a Learner and an Oracle.
 type Loop struct {
 	Protocol
 	Strategy Strategy // nil is Default

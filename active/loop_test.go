@@ -178,3 +178,19 @@ func ExampleSelect() {
 	}
 	// Output: سارا آمد.
 }
+
+func TestAnEditedStrategyDoesNotGetTheOldOnesRounds(t *testing.T) {
+	simulation := active.Simulation{
+		Protocol: active.Protocol{Start: 0.1, SentenceShare: 0.1, Rounds: 1}, Architecture: quick(), Dir: t.TempDir(),
+		Folds: []dataset.Fold{{Train: read(t, "train.conll"), Test: read(t, "test.conll")}},
+	}
+	var words []int
+	for _, sign := range []float64{1, -1} {
+		byLength := active.Rating(func(c *active.Candidate) (float64, error) { return sign * float64(len(c.Words)), nil })
+		simulation.Contenders = []active.Contender{{Name: "mine", Strategy: byLength}}
+		points, err := active.Simulate(t.Context(), simulation)
+		require.NoError(t, err)
+		words = append(words, points[1].Words)
+	}
+	assert.Greater(t, words[0], words[1])
+}

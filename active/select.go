@@ -13,8 +13,8 @@ import (
 
 // SelectOptions are the choices of [Select]. Only the Budget is required.
 type SelectOptions struct {
-	// Strategy, if nil, is Default. While nothing is Seen it is whole sentences, since stretches
-	// alone hold too little plain text to learn from; and without a model, a varied sample.
+	// Strategy, if nil, suits the moment: a varied sample without a model; whole sentences while
+	// nothing is Seen, since stretches alone hold too little plain text to learn from; and then Default.
 	Strategy Strategy
 	Budget   Budget
 	// Seen are sentences that were labelled or offered before. None of them is
@@ -127,6 +127,9 @@ func propose(ctx context.Context, model *persner.Recognizer, part []Query, optio
 	visit := func(i int, lattice *crf.Lattice) (err error) {
 		q := &part[i]
 		q.Proposal, err = options.Strategy.Propose(&Candidate{q.Words, lattice, options.Seed, uint64(q.Index)})
+		if q.Start == 0 && q.End == 0 {
+			q.End = len(q.Words)
+		}
 		if err == nil && (!q.within(len(q.Words)) || math.IsNaN(q.Score)) {
 			err = fmt.Errorf("the strategy proposed words %d to %d of %d, with the score %v", q.Start, q.End, len(q.Words), q.Score)
 		}

@@ -2,7 +2,6 @@ package active
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -31,7 +30,7 @@ type Simulation struct {
 	// Supervised also trains on all of each fold, which gives the points named "supervised".
 	Supervised bool
 	// Dir, unless empty, keeps each round's result and the checkpoint of the round under way,
-	// so that the same simulation carries on. A strategy is known by its name and its exported fields.
+	// so that the same simulation carries on. A strategy is known by its name and by what it asks of a sample.
 	Dir      string
 	Progress func(persner.Progress)
 }
@@ -92,7 +91,7 @@ func (s Simulation) curve(ctx context.Context, contender Contender, fold int, se
 	if err != nil {
 		return nil, err
 	}
-	identity, err := loop.Identity(s.Architecture, s.Folds[fold], seed, l.Protocol, contender.Name, describe(contender.Strategy))
+	identity, err := loop.Identity(s.Architecture, s.Folds[fold], seed, l.Protocol, contender.Name, fingerprint(ctx, contender.Strategy, learner.Options.Tags, train))
 	if err != nil {
 		return nil, err
 	}
@@ -157,15 +156,6 @@ func (r *run) replay(ctx context.Context, o outcome) error {
 		r.next = append(r.next, q)
 	}
 	return nil
-}
-
-// describe tells strategies apart as far as their values can.
-func describe(s Strategy) string {
-	if d, ok := s.(diverse); ok {
-		return "diverse " + describe(d.Strategy)
-	}
-	fields, _ := json.Marshal(s) // a function has none
-	return fmt.Sprintf("%T%s", s, fields)
 }
 
 // countsOnly drops the messages, of which hundreds of trainings would give thousands.

@@ -17,8 +17,8 @@ type SpanStrategy struct {
 	MinWords int
 }
 
-// Spans has the settings that measure best.
-func Spans() SpanStrategy { return SpanStrategy{Threshold: 0.2, MinWords: 4} }
+// Span has the settings that measure best.
+func Span() SpanStrategy { return SpanStrategy{Threshold: 0.2, MinWords: 4} }
 
 // Propose implements [Strategy].
 func (s SpanStrategy) Propose(c *Candidate) (Proposal, error) {

@@ -21,6 +21,7 @@ type Candidate struct {
 	Words []string // never empty
 	// Lattice is the model's distribution over the tags: 0 is O, and each type's B-,
 	// which is odd, comes before its I-. It is nil only for Random, which needs no model.
+	// Recognizer.TagSet names them.
 	Lattice *crf.Lattice
 
 	seed, index uint64
@@ -35,7 +36,7 @@ func (c *Candidate) Random() float64 {
 
 // A Proposal is a stretch of a sentence and its worth.
 type Proposal struct {
-	Start, End int     // in words, End exclusive
+	Start, End int     // in words, End exclusive; 0 and 0 is the whole sentence
 	Score      float64 // the highest is asked first; only the order counts
 	// Doubts, which may be nil, is for an Arranger: how unsure the model is of each word of the stretch.
 	Doubts []float64
@@ -49,7 +50,7 @@ type Arranger interface {
 	Arrange(shortlist []Query)
 }
 
-// A Rating is a Strategy that asks for whole sentences.
+// A Rating is a Strategy that asks for whole sentences. Like any of your own, it needs a model.
 type Rating func(*Candidate) (float64, error)
 
 // Propose implements [Strategy].
@@ -78,13 +79,13 @@ func needsModel(s Strategy) bool {
 	return !isRandom
 }
 
-// Default is the strategy that learns the most from each labelled word.
-func Default() Strategy { return Diverse(Spans()) }
+// Default is the strategy that learns the most from each labelled word: [Span], made [Diverse].
+func Default() Strategy { return Diverse(Span()) }
 
 func named() map[string]Strategy {
 	return map[string]Strategy{
 		"random": Random(), "nlc": NLC(), "margin": Margin(), "se": SE(), "mnlp": MNLP(), "entropy": Entropy(),
-		"varied": Diverse(Random()), "diverse": Diverse(MNLP()), "span": Spans(), "default": Default(),
+		"varied": Diverse(Random()), "diverse": Diverse(MNLP()), "span": Span(), "default": Default(),
 	}
 }
 

@@ -110,7 +110,7 @@ func TestASpanIsTheDoubtWithWholeEntities(t *testing.T) {
 		for _, kind := range pattern {
 			scores = append(scores, kinds[kind])
 		}
-		p := proposal(t, Spans(), candidate(t, model, scores))
+		p := proposal(t, Span(), candidate(t, model, scores))
 		assert.Equal(t, want, pattern[p.Start:p.End], pattern)
 	}
 }

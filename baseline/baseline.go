@@ -1,13 +1,14 @@
 package baseline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 
 	"persner/encoder"
-	"persner/encoder/sparse"
+	"persner/internal/linear"
 	"persner/internal/parallel"
 )
 
@@ -29,7 +30,7 @@ const (
 type Architecture struct {
 	encoder.Settings
 	Method Method `json:"method"`
-	// Gazetteers are lists of names, as for [sparse.Architecture].
+	// Gazetteers are lists of names, as for sparse.Architecture.
 	Gazetteers [][]string `json:"gazetteers"`
 	// Alpha is what naive Bayes adds to each count.
 	Alpha float64 `json:"alpha"`
@@ -52,13 +53,13 @@ func Vote() *Architecture { return newArchitecture(Majority) }
 
 func newArchitecture(method Method) *Architecture {
 	settings := encoder.DefaultSettings()
-	settings.Softmax, settings.Holdout, settings.Epochs = true, 0, 200
+	settings.Softmax, settings.Holdout, settings.UsualEpochs = true, 0, 200
 	return &Architecture{Settings: settings, Method: method, Alpha: 0.2, LogisticC: 30, SVMC: 0.3}
 }
 
 // Start implements [encoder.Architecture].
 func (a *Architecture) Start(ctx context.Context, task encoder.Task) (encoder.Trainer, error) {
-	features, matrix, err := sparse.Extract(task.Sentences, a.Gazetteers)
+	features, matrix, err := linear.Extract(task.Sentences, a.Gazetteers)
 	if err != nil {
 		return nil, err
 	}
@@ -72,15 +73,14 @@ func (a *Architecture) Start(ctx context.Context, task encoder.Task) (encoder.Tr
 // A problem is the words to learn from.
 type problem struct {
 	encoder.Task
-	features *sparse.Features
-	matrix   *sparse.Matrix
+	features *linear.Features
+	matrix   *linear.Matrix
 	labels   []int // of each row
 	known    []int // the rows that have a label
 }
 
-// Fit is Start with what [sparse.Extract] gave for the task's sentences, so
-// that a search over settings extracts them once.
-func (a *Architecture) Fit(ctx context.Context, task encoder.Task, features *sparse.Features, matrix *sparse.Matrix) (encoder.Encoder, error) {
+// Fit is Start with the features already extracted. It is for persner's benchmarks, which time the fitting alone.
+func (a *Architecture) Fit(ctx context.Context, task encoder.Task, features *linear.Features, matrix *linear.Matrix) (encoder.Encoder, error) {
 	for _, value := range []float64{a.Alpha, a.LogisticC, a.SVMC} {
 		if !(value >= 1e-10 && value <= 1e10) {
 			return nil, fmt.Errorf("baseline: alpha, logistic_c and svm_c are %g, %g and %g, want 1e-10 to 1e10", a.Alpha, a.LogisticC, a.SVMC)
@@ -93,7 +93,7 @@ func (a *Architecture) Fit(ctx context.Context, task encoder.Task, features *spa
 	if a.Method != Majority {
 		return a.fit(ctx, a.Method, p)
 	}
-	methods, voters := []Method{Hinge, Logistic, Bayes}, make([]*sparse.Encoder, 3)
+	methods, voters := []Method{Hinge, Logistic, Bayes}, make([]*linear.Encoder, 3)
 	if err := parallel.Try(ctx, len(methods), func(i int) (err error) {
 		own := p
 		if methods[i] != Logistic { // the slowest, and one callback cannot serve two threads
@@ -104,10 +104,10 @@ func (a *Architecture) Fit(ctx context.Context, task encoder.Task, features *spa
 	}); err != nil {
 		return nil, err
 	}
-	return sparse.NewVote(voters...)
+	return linear.NewVote(voters...)
 }
 
-func newProblem(task encoder.Task, features *sparse.Features, matrix *sparse.Matrix) (problem, error) {
+func newProblem(task encoder.Task, features *linear.Features, matrix *linear.Matrix) (problem, error) {
 	if task.Progress == nil {
 		task.Progress = func(encoder.Progress) {}
 	}
@@ -126,14 +126,16 @@ func newProblem(task encoder.Task, features *sparse.Features, matrix *sparse.Mat
 	return p, nil
 }
 
-func (a *Architecture) fit(ctx context.Context, method Method, p problem) (*sparse.Encoder, error) {
+func (a *Architecture) fit(ctx context.Context, method Method, p problem) (*linear.Encoder, error) {
 	switch method {
 	case Bayes:
 		return fitBayes(p, a.Alpha), ctx.Err()
 	case Logistic:
-		return ascend(ctx, p, logistic{a.LogisticC}, a.Epochs)
+		return ascend(ctx, p, logistic{a.LogisticC}, a.passes())
 	case Hinge:
-		return ascend(ctx, p, squaredHinge{float32(a.SVMC)}, a.Epochs)
+		return ascend(ctx, p, squaredHinge{float32(a.SVMC)}, a.passes())
 	}
 	return nil, fmt.Errorf("baseline: unknown method %.40q; use %s, %s, %s or %s", method, Bayes, Logistic, Hinge, Majority)
 }
+
+func (a *Architecture) passes() int { return cmp.Or(a.Epochs, a.UsualEpochs) }

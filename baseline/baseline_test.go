@@ -16,7 +16,7 @@ import (
 	"persner"
 	"persner/dataset"
 	"persner/encoder"
-	"persner/encoder/sparse"
+	"persner/internal/linear"
 )
 
 func architectures() []*Architecture {
@@ -34,7 +34,7 @@ func noisyTask(t *testing.T) problem {
 		}
 		task.Sentences, task.Labels = append(task.Sentences, words), append(task.Labels, labels)
 	}
-	features, matrix, err := sparse.Extract(task.Sentences, nil)
+	features, matrix, err := linear.Extract(task.Sentences, nil)
 	require.NoError(t, err)
 	p, err := newProblem(task, features, matrix)
 	require.NoError(t, err)

@@ -8,14 +8,14 @@ import (
 	"math"
 	"slices"
 
-	"persner/encoder/sparse"
+	"persner/internal/linear"
 )
 
 // bias is the feature that every word has.
 const bias = 0
 
-func fitBayes(p problem, alpha float64) *sparse.Encoder {
-	e := sparse.NewEncoder(p.features, p.Tags)
+func fitBayes(p problem, alpha float64) *linear.Encoder {
+	e := linear.NewEncoder(p.features, p.Tags)
 	words, totals := make([]float64, p.Tags), make([]float64, p.Tags)
 	// float32 stops counting at 2²⁴, so the counts are kept in its bits.
 	for _, row := range p.known {

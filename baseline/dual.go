@@ -12,8 +12,8 @@ import (
 	"math/rand/v2"
 
 	"persner/encoder"
-	"persner/encoder/sparse"
 	"persner/internal/kernel"
+	"persner/internal/linear"
 )
 
 // A loss knows its dual problem.
@@ -41,7 +41,7 @@ type solver struct {
 	scores, change []float32
 }
 
-func ascend(ctx context.Context, p problem, l loss, passes int) (*sparse.Encoder, error) {
+func ascend(ctx context.Context, p problem, l loss, passes int) (*linear.Encoder, error) {
 	width := kernel.Aligned(p.Tags)
 	s := solver{p, l, width, kernel.Floats(p.features.Len() * width), make([]float32, len(p.labels)*p.Tags), kernel.Floats(width), kernel.Floats(width)}
 	rng := rand.New(rand.NewPCG(p.Seed, 0))
@@ -65,7 +65,7 @@ func ascend(ctx context.Context, p problem, l loss, passes int) (*sparse.Encoder
 			break
 		}
 	}
-	e := sparse.NewEncoder(p.features, p.Tags)
+	e := linear.NewEncoder(p.features, p.Tags)
 	for feature := range p.features.Len() {
 		copy(e.Weights(feature), s.weights[feature*width:])
 	}

@@ -14,7 +14,7 @@ import (
 	"persner/baseline"
 	"persner/dataset"
 	"persner/encoder"
-	"persner/encoder/sparse"
+	"persner/internal/linear"
 	"persner/metrics"
 	"persner/tokenize"
 )
@@ -35,7 +35,7 @@ func taskOf(sentences []dataset.Sentence, tags *dataset.TagSet) encoder.Task {
 }
 
 // saveMatrix writes the arrays of a CSR matrix, and its labels, for numpy.
-func saveMatrix(b *testing.B, prefix string, matrix *sparse.Matrix, task encoder.Task) {
+func saveMatrix(b *testing.B, prefix string, matrix *linear.Matrix, task encoder.Task) {
 	narrow := func(values []int) (narrowed []int32) {
 		for _, value := range values {
 			narrowed = append(narrowed, int32(value))
@@ -55,7 +55,7 @@ func BenchmarkBaseline(b *testing.B) {
 	tags, err := dataset.TagSetOf(train)
 	require.NoError(b, err)
 	task, held, dir := taskOf(train, tags), taskOf(test, tags), b.TempDir()
-	features, matrix, err := sparse.Extract(task.Sentences, nil)
+	features, matrix, err := linear.Extract(task.Sentences, nil)
 	require.NoError(b, err)
 	saveMatrix(b, filepath.Join(dir, "train"), matrix, task)
 	saveMatrix(b, filepath.Join(dir, "test"), features.Matrix(held.Sentences), held)

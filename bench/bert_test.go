@@ -43,7 +43,7 @@ func secondEpoch(seconds *float64) func(persner.Progress) {
 func BenchmarkFineTune(b *testing.B) {
 	sentences := corpus(b, "arman/train_fold1.txt")[:256]
 	architecture := bert.New(libtorch(b))
-	architecture.Epochs, architecture.MinSteps, architecture.Holdout = 2, 0, 0
+	architecture.Epochs, architecture.Holdout = 2, 0
 	var seconds float64
 	progress := secondEpoch(&seconds)
 	_, err := persner.Train(b.Context(), architecture, sentences, persner.TrainOptions{Progress: progress})
@@ -54,7 +54,7 @@ func BenchmarkFineTune(b *testing.B) {
 // untrained returns mBERT after one step, since its weights do not change its speed.
 func untrained(b *testing.B, sentences []dataset.Sentence) *persner.Recognizer {
 	architecture := bert.New(libtorch(b))
-	architecture.Epochs, architecture.MinSteps = 1, 0
+	architecture.Epochs = 1
 	tags, err := dataset.TagSetOf(sentences)
 	require.NoError(b, err)
 	model, err := persner.Train(b.Context(), architecture, sentences[:1], persner.TrainOptions{Tags: tags})

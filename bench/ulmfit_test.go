@@ -60,7 +60,7 @@ func BenchmarkULMFiT(b *testing.B) {
 	show("pretrain", "pretrain")
 
 	architecture := ulmfit.New(pretraining.Backend, language)
-	architecture.Epochs, architecture.MinSteps, architecture.Holdout, architecture.TuneEpochs, architecture.Thaw = 2, 0, 0, 0, 0
+	architecture.Epochs, architecture.Holdout, architecture.TuneEpochs, architecture.Thaw = 2, 0, 0, 0
 	model, err := persner.Train(b.Context(), architecture, sentences, persner.TrainOptions{Progress: secondEpoch(&seconds)})
 	require.NoError(b, err)
 	show("train", "train")

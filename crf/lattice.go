@@ -107,7 +107,7 @@ func (l *Lattice) restrictInto(dst *Lattice, allowed [][]int) error {
 // prepare checks l.scores and makes them relative, which keeps small
 // differences exact beside very large scores.
 func (l *Lattice) prepare(m *Model) error {
-	l.model, l.words, l.offset = m, len(l.scores)/m.tags, 0
+	l.model, l.words, l.offset = m.current, len(l.scores)/m.tags, 0
 	l.forwardDone, l.marginalsDone, l.viterbiDone = false, false, false
 	mayBeStuck := !m.neverStuck || l.words == 0
 	for word := range l.words {

@@ -128,3 +128,15 @@ func TestSteadyStateAllocatesNothing(t *testing.T) {
 	}))
 	assert.Equal(t, [3]error{}, err)
 }
+
+func TestALatticeKeepsItsTransitions(t *testing.T) {
+	m := newModel(t, 2)
+	l, err := m.Lattice([][]float64{{0, 0}, {0, 0}})
+	require.NoError(t, err)
+	require.NoError(t, m.SetTransition(0, 1, 3))
+	require.NoError(t, m.Forbid(1, 1))
+	loss, err := l.Loss([]int{1, 1}, new(crf.Gradient))
+	require.NoError(t, err)
+	assert.InDelta(t, math.Log(4), loss, 1e-12)
+	assert.Equal(t, []bool{true, false, false}, []bool{m.Allows(0, 1), m.Allows(1, 1), m.Allows(0, m.Start())})
+}

@@ -28,14 +28,15 @@ var never = math.Inf(-1)
 // A Model is the transition scores of a CRF and the moves that it forbids.
 // States 0 to K-1 are the tags; Start and End follow them.
 //
-// Any number of goroutines may share a Model while none changes it. A change
-// outdates its lattices until they are Reset.
+// Any number of goroutines may share a Model while none changes it. A lattice
+// keeps the transitions that it was made or Reset with.
 type Model struct {
 	tags        int
 	transitions []float64 // [K+2][K+2], from × to
 	forbidden   []bool    // likewise
 
-	// Derived by refresh.
+	// Derived by refresh, in new memory each time.
+	current    *Model    // a copy for lattices, which never changes
 	moves      []float64 // transitions, with -Inf where forbidden
 	into       [][]move  // for each state, the tags that may precede it
 	bestInto   []float64 // for each state, the highest score among those
@@ -62,11 +63,6 @@ func New(tags int) (*Model, error) {
 		tags:        tags,
 		transitions: make([]float64, states*states),
 		forbidden:   make([]bool, states*states),
-		moves:       make([]float64, states*states),
-		into:        make([][]move, states),
-		bestInto:    make([]float64, states),
-		factors:     make([]float64, states*states),
-		factorsT:    make([]float64, states*tags),
 	}
 	m.refresh()
 	return m, nil
@@ -146,6 +142,11 @@ func (m *Model) Forbid(from, to int) error {
 	return nil
 }
 
+// Allows reports whether a move exists and is not forbidden. With Transitions, it is all that a saved model needs.
+func (m *Model) Allows(from, to int) bool {
+	return m.checkMove(from, to) == nil && !m.forbidden[m.at(from, to)]
+}
+
 func (m *Model) at(from, to int) int { return from*(m.tags+2) + to }
 
 func (m *Model) checkMove(from, to int) error {
@@ -166,6 +167,8 @@ func (m *Model) checkTags(tags []int) error {
 
 func (m *Model) refresh() {
 	states := m.tags + 2
+	m.moves, m.factors, m.factorsT = make([]float64, states*states), make([]float64, states*states), make([]float64, states*m.tags)
+	m.into, m.bestInto = make([][]move, states), make([]float64, states)
 	m.peak = never
 	for from := range states {
 		for to := range states {
@@ -180,14 +183,13 @@ func (m *Model) refresh() {
 	}
 	m.wide = false
 	for i, score := range m.moves {
-		m.factors[i] = 0
 		if score > never {
 			m.factors[i] = math.Exp(score - m.peak)
 			m.wide = m.wide || m.factors[i] < smallestFactor
 		}
 	}
 	for to := range states {
-		m.into[to], m.bestInto[to] = m.into[to][:0], never
+		m.into[to], m.bestInto[to] = make([]move, 0, m.tags), never
 		for from := range m.tags {
 			m.factorsT[to*m.tags+from] = m.factors[m.at(from, to)]
 			if score := m.moves[m.at(from, to)]; score > never {
@@ -201,4 +203,6 @@ func (m *Model) refresh() {
 		loop := m.moves[m.at(m.Start(), tag)] + m.moves[m.at(tag, tag)] + m.moves[m.at(tag, m.End())]
 		m.neverStuck = m.neverStuck || loop > never
 	}
+	m.current = new(Model)
+	*m.current = *m
 }

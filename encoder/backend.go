@@ -25,7 +25,7 @@ type TrainingBackend interface {
 
 // ErrNoBackend is the answer to training a network without a [TrainingBackend].
 var ErrNoBackend = errors.New(`training a network needs libtorch: run "make build" and use bin/persner; ` +
-	`in your own program, run eval "$(scripts/libtorch.sh)", build with -tags libtorch and pass torch.New()`)
+	`in your own program, run eval "$(path/to/persner/scripts/libtorch.sh)", build with -tags libtorch and pass torch.New(torch.Options{})`)
 
 // A TrainingNetwork is weights in training. State brings the weights that Train
 // was given up to date, and they stay usable after Close.
@@ -53,7 +53,8 @@ const (
 	GELU
 )
 
-// A Graph is one pass through a network. A layer named "x" has the tensors
+// A Graph is one pass through a network. Only persner's back ends implement it,
+// and it may gain operations. A layer named "x" has the tensors
 // "x.weight" and "x.bias", shaped as in PyTorch. Shapes are the network's to
 // check, once, with [Weights.Check]. An operation that fails ends the pass with an error.
 type Graph interface {

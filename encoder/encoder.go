@@ -39,7 +39,8 @@ type Architecture interface {
 	Start(ctx context.Context, task Task) (Trainer, error)
 }
 
-// A Derived architecture starts from weights in memory. They too tell one run from another.
+// A Derived architecture starts from weights in memory. Unless nil, they tell one
+// run from another in place of the trainer's first weights.
 type Derived interface {
 	Origin() Weights
 }
@@ -63,8 +64,8 @@ type Trainer interface {
 	// Learn scores the step's sentences, hands the scores to loss, and
 	// back-propagates the gradient that loss returns, which has their shape.
 	Learn(step Step, loss func(scores []float32) (gradient []float32, err error)) error
-	// Finish ends training and returns the encoder. A Trainer that holds more
-	// than memory is also an io.Closer, which is closed however training ends.
+	// Finish ends training and returns the encoder, which must be Storable to be saved. A
+	// Trainer that holds more than memory is also an io.Closer, which is closed however training ends.
 	Finish() (Encoder, error)
 }
 

@@ -9,7 +9,7 @@ import (
 // A Trainer that embeds Parameters only has to add up gradients.
 func ExampleParameters() {
 	var parameters encoder.Parameters
-	x := parameters.Add("x", encoder.Zeros(1), encoder.Rule{Rate: 1})
+	x := parameters.Add("x", encoder.Zeros(1), encoder.Rule{})
 	for range 300 {
 		x.Gradient()[0] = 2 * (x.Values[0] - 3) // of (x - 3)²
 		_ = parameters.Update(encoder.Update{Rate: 0.1, Scale: 1})

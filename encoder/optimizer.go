@@ -1,6 +1,7 @@
 package encoder
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -29,12 +30,13 @@ type Update struct {
 	Scale             float64 // multiplies the gradient, to clip it
 }
 
-// A Rule says how one tensor trains.
+// A Rule says how one tensor trains. The zero value trains it whole, at the loop's rate.
 type Rule struct {
-	Rate   float64 // multiplies the loop's rate; 0 freezes the tensor
+	Rate   float64 // multiplies the loop's rate; 0 is 1
+	Frozen bool    // it never changes
 	Decay  bool    // weight decay applies
 	ByRows bool    // a table: each step updates only the rows that it used
-	From   float64 // the share of the steps that pass before it thaws
+	ThawAt float64 // the share of the steps that pass before it thaws
 }
 
 // Parameters is an [Optimizer] for tensors in Go's memory. The zero value is ready to use.
@@ -59,6 +61,7 @@ type Parameter struct {
 
 // Add starts to train a tensor, in place.
 func (ps *Parameters) Add(name string, t Tensor, rule Rule) *Parameter {
+	rule.Rate = cmp.Or(rule.Rate, 1)
 	p := &Parameter{Rule: rule, Values: t.Floats, name: name, shape: t.Shape}
 	if rule.ByRows {
 		p.table = newRowIndex(t.Shape[0], len(t.Floats)/t.Shape[0])
@@ -69,9 +72,12 @@ func (ps *Parameters) Add(name string, t Tensor, rule Rule) *Parameter {
 	return p
 }
 
-// Gradient returns the gradient to add to, for a tensor that is not trained by rows.
+// Gradient returns the whole gradient, to add to. For a table that is trained
+// by rows, [Parameter.AddToRow] is far quicker.
 func (p *Parameter) Gradient() []float32 {
-	if p.gradient == nil {
+	if p.table != nil {
+		p.spreadRows()
+	} else if p.gradient == nil {
 		p.gradient = make([]float32, len(p.Values))
 	}
 	p.pending = true
@@ -91,6 +97,9 @@ func (p *Parameter) Next(u Update) AdamW {
 	const beta1, beta2, epsilon = 0.9, 0.999, 1e-8
 	p.steps[0]++
 	steps, rate := float64(p.steps[0]), u.Rate*p.Rate
+	if p.Frozen {
+		rate = 0
+	}
 	unbias := math.Sqrt(1 - math.Pow(beta2, steps))
 	a := AdamW{
 		Scale: float32(u.Scale), MeanRate: 1 - beta1, SquareRate: 1 - beta2,

@@ -26,8 +26,8 @@ func TestUpdateIsAdamW(t *testing.T) {
 
 func TestATableUpdatesOnlyTheRowsInUse(t *testing.T) {
 	var table, dense, resumed Parameters
-	rows := table.Add("w", Zeros(1000, 3), Rule{Rate: 1, ByRows: true})
-	whole := dense.Add("w", Zeros(3), Rule{Rate: 1})
+	rows := table.Add("w", Zeros(1000, 3), Rule{ByRows: true})
+	whole := dense.Add("w", Zeros(3), Rule{})
 	step := func(ps *Parameters, p *Parameter) {
 		p.AddToRow(7, []float32{1, -2, 0})
 		p.AddToRow(7, []float32{1, 0, 4})
@@ -61,4 +61,21 @@ func TestQuantizeScalesEachRow(t *testing.T) {
 	assert.InDeltaSlice(t, weights["w"].Floats[:50], back["w"].Floats[:50], 1000.0/254)
 	assert.InDeltaSlice(t, weights["w"].Floats[50:], back["w"].Floats[50:], 1.0/254)
 	assert.ErrorContains(t, quantized.Check(Shapes{"w": {50, 3}}), "shape")
+}
+
+func TestEitherWayOfAddingAGradientSuitsEitherRule(t *testing.T) {
+	for _, rule := range []Rule{{}, {ByRows: true}, {Frozen: true}} {
+		var ps Parameters
+		p := ps.Add("w", Zeros(3, 2), rule)
+		p.AddToRow(2, []float32{1, -1})
+		p.Gradient()[0] -= 5
+		p.AddToRow(1, []float32{0, 2})
+		assert.Equal(t, []float32{-5, 0, 0, 2, 1, -1}, p.Gradient())
+		require.NoError(t, ps.Update(Update{Rate: 1, Scale: 1}))
+		want := []float32{1, 0, 0, -1, -1, 1}
+		if rule.Frozen {
+			clear(want)
+		}
+		assert.InDeltaSlice(t, want, p.Values, 1e-5)
+	}
 }

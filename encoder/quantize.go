@@ -13,11 +13,11 @@ import (
 const ScaleSuffix = ".scale"
 
 // Quantize returns the weights with each float32 matrix in int8, but for those
-// that keep says to leave. keep may be nil.
-func (w Weights) Quantize(keep func(name string) bool) Weights {
+// that except names. except may be nil.
+func (w Weights) Quantize(except func(name string) bool) Weights {
 	quantized := maps.Clone(w)
 	for name, t := range w {
-		if len(t.Shape) != 2 || len(t.Floats) == 0 || keep != nil && keep(name) {
+		if len(t.Shape) != 2 || len(t.Floats) == 0 || except != nil && except(name) {
 			continue
 		}
 		levels, scales, width := make([]int8, len(t.Floats)), Zeros(t.Shape[0]), t.Shape[1]

@@ -25,8 +25,13 @@ func newRowIndex(rows, width int) *rowIndex {
 	return &rowIndex{width: width, places: make([]rowPlace, rows)}
 }
 
-// AddToRow adds to one row's gradient, for a tensor that is trained by rows.
+// AddToRow adds the first values of gradient to one row's.
 func (p *Parameter) AddToRow(row int32, gradient []float32) {
+	if p.table == nil {
+		width := len(p.Values) / p.shape[0]
+		kernel.AddScaled(p.Gradient()[int(row)*width:], gradient[:width], 1)
+		return
+	}
 	t, place := p.table, &p.table.places[row]
 	gradient = gradient[:t.width]
 	if place.gradient != 0 {
@@ -39,6 +44,23 @@ func (p *Parameter) AddToRow(row int32, gradient []float32) {
 	p.gradient = append(p.gradient, gradient...)
 	if place.moments == 0 {
 		p.addMoments(row)
+	}
+}
+
+// spreadRows gives every row a gradient, in the order of the rows.
+func (p *Parameter) spreadRows() {
+	t := p.table
+	if len(t.current) == len(t.places) && slices.IsSorted(t.current) {
+		return
+	}
+	whole := make([]float32, len(p.Values))
+	for i, row := range t.current {
+		copy(whole[int(row)*t.width:], p.gradient[i*t.width:][:t.width])
+		t.places[row].gradient = 0
+	}
+	t.current, p.gradient = t.current[:0], p.gradient[:0]
+	for row := range t.places {
+		p.AddToRow(int32(row), whole[row*t.width:])
 	}
 }
 

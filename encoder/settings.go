@@ -1,6 +1,7 @@
 package encoder
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 )
@@ -10,9 +11,13 @@ import (
 // The optimiser is AdamW. Its rates rise in a straight line over the warm-up
 // and then fall in one to zero, which is also ULMFiT's slanted triangle.
 type Settings struct {
-	Epochs        int     `json:"epochs"`
-	MinSteps      int     `json:"min_steps"` // a small corpus gets more epochs, to make about this many steps
-	BatchSize     int     `json:"batch_size"`
+	// Epochs is exactly how many passes to make. If it is 0 they are UsualEpochs, or
+	// for a small corpus up to ten times that, to make about MinSteps steps.
+	Epochs      int `json:"epochs"`
+	UsualEpochs int `json:"usual_epochs"`
+	MinSteps    int `json:"min_steps"`
+
+	BatchSize     int     `json:"batch_size"`      // sentences in a step
 	GroupByLength bool    `json:"group_by_length"` // batches of sentences that are alike in length
 	Rate          float64 `json:"rate"`            // the encoder's highest
 	CRFRate       float64 `json:"crf_rate"`        // the transitions' highest
@@ -35,7 +40,7 @@ type Settings struct {
 
 // DefaultSettings suit a linear model that starts from nothing.
 func DefaultSettings() Settings {
-	return Settings{Epochs: 10, MinSteps: 1500, BatchSize: 8, Rate: 0.02, CRFRate: 0.01, Warmup: 0.05, Holdout: 0.05}
+	return Settings{UsualEpochs: 10, MinSteps: 1500, BatchSize: 8, Rate: 0.02, CRFRate: 0.01, Warmup: 0.05, Holdout: 0.05}
 }
 
 // Training returns s, so that a struct which embeds Settings has the method that Architecture asks for.
@@ -47,7 +52,8 @@ func (s *Settings) Validate() error {
 		name             string
 		value, low, high float64
 	}{
-		{"epochs", float64(s.Epochs), 1, 1e5},
+		{"epochs", float64(s.Epochs), 0, 1e5},
+		{"usual_epochs", float64(cmp.Or(s.UsualEpochs, min(s.Epochs, 1))), 1, 1e5},
 		{"min_steps", float64(s.MinSteps), 0, 1e9},
 		{"batch_size", float64(s.BatchSize), 1, 1e6},
 		{"rate", s.Rate, 1e-12, math.MaxFloat32},

@@ -6,6 +6,6 @@
 // right, and the scores equal conlleval's and seqeval's. [Summarize] gives the
 // mean and spread of several reports.
 //
-// Scores are in percent. Reports and summaries print as tables, and pass through
-// encoding/json unchanged.
+// Scores are in percent. Reports and summaries write themselves as tables with
+// WriteTable, and pass through encoding/json unchanged.
 package metrics

@@ -146,6 +146,7 @@ var (
 	recordStart    = regexp.MustCompile(`^\s*\{\s*"`)
 	arrayStart     = regexp.MustCompile(`^\s*\[\s*\{\s*"`)
 	lateStart      = regexp.MustCompile(`[\r\n](\{"\w+":|<doc id=|<mediawiki[\s>])`)
+	columnsStart   = regexp.MustCompile(`^\s*([^\r\n]+[ \t|](O|[BI][-_][\w/-]+)[ \t]*[\r\n]\s*){4}`)
 	markupStart    = regexp.MustCompile(`(?i)^\s*<(\?xml|!doctype|html)[\s>]`)
 )
 
@@ -165,6 +166,8 @@ func (r *reader) readFile(_ string, file io.Reader) error {
 		return errors.New(`it is a JSON array; write a record on each line, as "jq -c .[]" does`)
 	case lateStart.Match(head):
 		return errors.New("other lines come before its first record or document; delete them")
+	case columnsStart.Match(head):
+		return errors.New(`it is a labelled corpus, with a word on each line; "persner convert --to doccano" makes it readable as text`)
 	case markupStart.Match(head):
 		return errors.New("it is HTML or XML, but no MediaWiki dump; save its text as a plain file")
 	}

@@ -40,6 +40,9 @@ func (f *architectureFlags) architecture(s *session) (architecture encoder.Archi
 			return nil, fmt.Errorf("--arch %s takes no %s", f.Arch, flag)
 		}
 	}
+	if f.MaxVectors != 0 && f.From == "" {
+		return nil, errors.New("--max-vectors needs vectors, from --from")
+	}
 	if neural {
 		var backend encoder.TrainingBackend
 		if backend, err = f.backend(); err == nil {

@@ -65,7 +65,7 @@ type vectorsCommand struct {
 
 func (c *vectorsCommand) Run(s *session) error {
 	options := vectors.Options{Kind: c.Kind, Seed: c.Seed, Progress: s.progress}
-	if err := errors.Join(set(&options, c.Set), checkOutput(c.Out, c.Text)); err != nil {
+	if err := errors.Join(set(&options, c.Set), vectors.CheckName(c.Out), checkOutput(c.Out, c.Text)); err != nil {
 		return err
 	}
 	trained, err := vectors.Train(s.ctx, c.sentences(s), options)

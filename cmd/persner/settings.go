@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"persner/encoder"
@@ -31,7 +32,9 @@ type settingFlags struct {
 // apply changes settings, which lie within architecture.
 func (f *settingFlags) apply(architecture any, settings *encoder.Settings) error {
 	if f.Epochs != nil {
-		settings.Epochs, settings.MinSteps = *f.Epochs, 0
+		if settings.Epochs = *f.Epochs; settings.Epochs < 1 {
+			return errors.New("--epochs must be 1 or more")
+		}
 	}
 	if f.BatchSize != nil {
 		settings.BatchSize = *f.BatchSize

@@ -1,15 +1,12 @@
 package main
 
 import (
-	"fmt"
-	"os"
-	"slices"
+	"errors"
 	"time"
 
 	"persner"
 	"persner/dataset"
 	"persner/encoder"
-	"persner/internal/atomicfile"
 )
 
 // outputFlags are what train and distill share besides the architecture.
@@ -84,8 +81,10 @@ func (c *distillCommand) Run(s *session) error {
 		return err
 	}
 	var runner encoder.Backend
-	if backend, err := c.backend(); err == nil { // a sparse student needs no libtorch
+	if backend, err := c.backend(); err == nil {
 		runner = backend.Runner()
+	} else if !errors.Is(err, encoder.ErrNoBackend) { // a sparse student needs none
+		return err
 	}
 	teacher, err := s.loadOn(runner, c.Teacher)
 	if err != nil {
@@ -118,16 +117,4 @@ func (c *quantizeCommand) Run(s *session) error {
 		return err
 	}
 	return model.Save(c.Out)
-}
-
-// checkOutput fails at once if path cannot be written, or is one of the inputs.
-func checkOutput(path string, inputs ...[]string) error {
-	if output, err := os.Stat(path); err == nil && output.Mode().IsRegular() {
-		for _, input := range slices.Concat(inputs...) {
-			if info, err := os.Stat(input); err == nil && os.SameFile(info, output) {
-				return fmt.Errorf("%s is also an input, which writing it would destroy", path)
-			}
-		}
-	}
-	return atomicfile.Check(path)
 }

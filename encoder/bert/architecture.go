@@ -43,7 +43,7 @@ type Architecture struct {
 func Paper(backend encoder.TrainingBackend) *Architecture {
 	return &Architecture{
 		Settings: encoder.Settings{
-			Epochs: 4, MinSteps: 300, BatchSize: 8, Rate: 5e-5, CRFRate: 8e-5,
+			UsualEpochs: 4, MinSteps: 300, BatchSize: 8, Rate: 5e-5, CRFRate: 8e-5,
 			Warmup: 0.1, WeightDecay: 0.01, Clip: 1, Holdout: 0.05,
 		},
 		Backend: backend, From: DefaultCheckpoint, Window: 180, Dropout: 0.1, LayerDecay: 1, HeadRate: 1,
@@ -55,7 +55,7 @@ func New(backend encoder.TrainingBackend) *Architecture {
 	a := Paper(backend)
 	a.Window, a.WordDropout, a.BothEnds = 0, 0.1, true
 	a.Holdout = 0 // the rate falls to zero, so the last epoch is the best, and every sentence can teach
-	a.Epochs, a.Rate, a.CRFRate, a.LayerDecay, a.HeadRate = 5, 8e-5, 5e-3, 0.9, 10
+	a.UsualEpochs, a.Rate, a.CRFRate, a.LayerDecay, a.HeadRate = 5, 8e-5, 5e-3, 0.9, 10
 	return a
 }
 
@@ -63,7 +63,7 @@ func New(backend encoder.TrainingBackend) *Architecture {
 func Student(backend encoder.TrainingBackend) *Architecture {
 	a := New(backend)
 	a.From, a.Vocabulary, a.Window = StudentCheckpoint, 12_000, 256
-	a.Epochs, a.BatchSize, a.Rate, a.LayerDecay, a.Warmup = 3, 16, 2e-4, 1, 0.05
+	a.UsualEpochs, a.BatchSize, a.Rate, a.LayerDecay, a.Warmup = 3, 16, 2e-4, 1, 0.05
 	return a
 }
 

@@ -21,7 +21,7 @@ func TestStepsEqualPyTorch(t *testing.T) {
 		m, a := open(t, "testdata/bert"), Paper(backend)
 		network, err := backend.Train(m.weights, func(name string) encoder.Rule { return a.rule(name, m) })
 		require.NoError(t, err)
-		tr := &trainer{transformer: transformer{m, network}, TrainingNetwork: network, sentences: want.Sentences}
+		tr := &trainer{transformer: transformer{m, network}, TrainingNetwork: network, runner: backend.Runner(), sentences: want.Sentences}
 		for _, norm := range want.GradientNorms {
 			require.NoError(t, tr.Learn(encoder.Step{Batch: []int{0, 1, 2}}, func(scores []float32) ([]float32, error) { return scores, nil }))
 			squares, err := tr.GradientSquares()

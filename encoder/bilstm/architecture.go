@@ -34,7 +34,7 @@ type Architecture struct {
 func New(backend encoder.TrainingBackend, v *vectors.Vectors) *Architecture {
 	return &Architecture{
 		Settings: encoder.Settings{
-			Epochs: 10, MinSteps: 500, BatchSize: 16, GroupByLength: true, Rate: 5e-3, CRFRate: 0.01,
+			UsualEpochs: 10, MinSteps: 500, BatchSize: 16, GroupByLength: true, Rate: 5e-3, CRFRate: 0.01,
 			Warmup: 0.05, WeightDecay: 0.01, Clip: 5, Holdout: 0.05,
 		},
 		Backend: backend, Vectors: v, Tune: true, Dim: 100, Hidden: 192, Layers: 1, Spelling: 48, Dropout: 0.4, WordDropout: 0.05,
@@ -85,7 +85,7 @@ func (a *Architecture) Start(_ context.Context, task encoder.Task) (encoder.Trai
 	recurrent.Initialize(m.weights, c.shapes(), rng)
 	return recurrent.Train(m, a.Backend, func(name string) encoder.Rule {
 		isTable := name == wordTable+".weight"
-		return encoder.Rule{Rate: 1, Decay: len(m.weights[name].Shape) == 2 && !isTable, ByRows: isTable}
+		return encoder.Rule{Decay: len(m.weights[name].Shape) == 2 && !isTable, ByRows: isTable}
 	}, task.Sentences)
 }
 

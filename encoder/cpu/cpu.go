@@ -11,9 +11,6 @@ import (
 // Backend is the plain-Go back end.
 type Backend struct{}
 
-// Kernels names the instruction set in use: AVX512, AVX2, NEON or portable.
-func Kernels() string { return kernel.InstructionSet() }
-
 // Load implements [encoder.Backend].
 func (Backend) Load(weights encoder.Weights) (encoder.Network, error) {
 	n := &network{weights: weights, linears: map[string]func() *kernel.Linear{}}

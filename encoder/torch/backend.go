@@ -87,7 +87,7 @@ func (b *backend) String() string {
 }
 
 func (b *backend) Load(weights encoder.Weights) (encoder.Network, error) {
-	return b.Train(weights, func(string) encoder.Rule { return encoder.Rule{} })
+	return b.Train(weights, func(string) encoder.Rule { return encoder.Rule{Frozen: true} })
 }
 
 // Runner keeps a GPU at work, in float32 so that a model tags as it will once saved. On the CPU plain Go is faster.

@@ -68,7 +68,7 @@ func (g *graph) free() {
 }
 
 func (g *graph) learns(p *encoder.Parameter) bool {
-	return g.rng != nil && p != nil && g.progress >= p.From
+	return g.rng != nil && p != nil && g.progress >= p.ThawAt
 }
 
 // parameter returns a working copy, or nil for a tensor that the network does not have.

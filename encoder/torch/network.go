@@ -45,7 +45,7 @@ func (b *backend) Train(weights encoder.Weights, rule func(string) encoder.Rule)
 		trained: map[string]*encoder.Parameter{}, dense: map[string]*dense{}, masks: map[maskKey]maskPool{},
 	}
 	for _, name := range slices.Sorted(maps.Keys(weights)) {
-		if r := rule(name); r.Rate > 0 && weights[name].Floats != nil {
+		if r := rule(name); !r.Frozen && weights[name].Floats != nil {
 			n.trained[name] = n.parameters.Add(name, weights[name], r)
 		}
 	}

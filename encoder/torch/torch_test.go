@@ -71,7 +71,7 @@ func step(t *testing.T, network encoder.TrainingNetwork, progress float64) (grad
 func TestBothBackEndsAgree(t *testing.T) {
 	plain, err := cpu.Backend{}.Load(someWeights())
 	require.NoError(t, err)
-	assert.InDeltaSlice(t, output(t, plain), output(t, train(t, exact(), encoder.Rule{})), 1e-5)
+	assert.InDeltaSlice(t, output(t, plain), output(t, train(t, exact(), encoder.Rule{Frozen: true})), 1e-5)
 }
 
 // A GPU's code is made of libtorch's operators, so it runs on the CPU where there is no GPU.
@@ -88,7 +88,7 @@ func TestAGPUTrainsAsTheCPUDoes(t *testing.T) {
 	var results [][]float32
 	var norms []float64
 	for _, b := range []*backend{exact(), apart} {
-		network := train(t, b, encoder.Rule{Rate: 1, Decay: true})
+		network := train(t, b, encoder.Rule{Decay: true})
 		first := output(t, network)
 		for range 3 {
 			step(t, network, 0)
@@ -105,7 +105,7 @@ func TestAGPUTrainsAsTheCPUDoes(t *testing.T) {
 }
 
 func TestFrozenWeightsThaw(t *testing.T) {
-	network := train(t, exact(), encoder.Rule{Rate: 1, From: 0.5})
+	network := train(t, exact(), encoder.Rule{ThawAt: 0.5})
 	first := output(t, network)
 	step(t, network, 0.4)
 	assert.Equal(t, first, output(t, network))
@@ -115,7 +115,7 @@ func TestFrozenWeightsThaw(t *testing.T) {
 
 func TestDropoutKeepsTheMeanAndSharesMasksInAGroup(t *testing.T) {
 	const width = 500
-	require.NoError(t, train(t, exact(), encoder.Rule{}).Learn(encoder.Step{Seed: 1}, func(g encoder.TrainingGraph) error {
+	require.NoError(t, train(t, exact(), encoder.Rule{Frozen: true}).Learn(encoder.Step{Seed: 1}, func(g encoder.TrainingGraph) error {
 		ones := g.Input(slices.Repeat([]float32{1}, 3*width), width)
 		rows := slices.Collect(slices.Chunk(g.Read(nil, g.Dropout(ones, 0.2, []int32{0, 1, 0})), width))
 		assert.Equal(t, rows[0], rows[2])
@@ -130,8 +130,19 @@ func TestDropoutKeepsTheMeanAndSharesMasksInAGroup(t *testing.T) {
 	}))
 }
 
+func TestDropConnectSparesTheFirstStepOnly(t *testing.T) {
+	require.NoError(t, train(t, exact(), encoder.Rule{}).Learn(encoder.Step{Seed: 1}, func(g encoder.TrainingGraph) error {
+		x := g.Embed("table", []int32{1, 2})
+		whole := g.Read(nil, g.LSTM(x, []int{2}, encoder.LSTM{Name: "lstm"}))
+		dropped := g.Read(nil, g.LSTM(x, []int{2}, encoder.LSTM{Name: "lstm", DropConnect: 0.5}))
+		assert.Equal(t, whole[:6], dropped[:6], "no hidden state has come in yet")
+		assert.NotEqual(t, whole[6:], dropped[6:])
+		return nil
+	}))
+}
+
 func TestLibtorchsErrorsAreErrors(t *testing.T) {
-	network := train(t, exact(), encoder.Rule{})
+	network := train(t, exact(), encoder.Rule{Frozen: true})
 	err := network.Run(func(g encoder.Graph) error {
 		g.Linear(g.Input(make([]float32, 4), 4), "qkv", encoder.Identity)
 		return nil

@@ -16,7 +16,8 @@ type Architecture struct {
 	Dropouts
 	Backend encoder.TrainingBackend `json:"-"`
 	// From is the pretrained model. If it is nil, one of the size that
-	// [NewPretraining] has learns from the labelled sentences' text alone.
+	// [NewPretraining] has learns from the labelled sentences' text alone, and
+	// then all its layers train at once, at one rate.
 	From *LanguageModel `json:"-"`
 
 	TuneEpochs int     `json:"tune_epochs"` // of the language model on the sentences' text; 0 skips that stage
@@ -29,7 +30,7 @@ type Architecture struct {
 func Paper(backend encoder.TrainingBackend, from *LanguageModel) *Architecture {
 	return &Architecture{
 		Settings: encoder.Settings{
-			Epochs: 10, MinSteps: 300, BatchSize: 16, GroupByLength: true, Rate: 5e-3, CRFRate: 0.01,
+			UsualEpochs: 10, MinSteps: 300, BatchSize: 16, GroupByLength: true, Rate: 5e-3, CRFRate: 0.01,
 			Warmup: 0.1, WeightDecay: 0.01, Clip: 5, Holdout: 0.05,
 		},
 		Dropouts: dropouts(0.7), Backend: backend, From: from, TuneEpochs: 2, LayerDecay: 1 / 2.6, Thaw: 0.1,
@@ -46,7 +47,7 @@ func New(backend encoder.TrainingBackend, from *LanguageModel) *Architecture {
 // Origin implements [encoder.Derived].
 func (a *Architecture) Origin() encoder.Weights {
 	if a.From == nil {
-		return nil
+		return encoder.Weights{} // the sentences and the seed settle the start
 	}
 	return a.From.weights
 }
@@ -66,14 +67,17 @@ func (a *Architecture) Start(ctx context.Context, task encoder.Task) (encoder.Tr
 	if err != nil {
 		return nil, err
 	}
+	if a.From != nil && a.Thaw*float64(language.size.Layers) >= 1 {
+		task.Progress(encoder.Progress{Message: fmt.Sprintf("with thaw=%g, the lowest of %d layers stays frozen", a.Thaw, language.size.Layers)})
+	}
 	t := &tagger{taggerConfig{language.size, a.Join, task.Tags}, language, a.Dropouts}
 	top := t.topShapes()
 	recurrent.Initialize(language.weights, top, rand.New(rand.NewPCG(task.Seed, 1)))
 	return recurrent.Train(t, a.Backend, func(name string) encoder.Rule {
 		isMatrix, isTable := len(language.weights[name].Shape) == 2, strings.HasSuffix(name, ".embedding.weight")
-		rule := encoder.Rule{Rate: 1, Decay: isMatrix && !isTable, ByRows: isTable}
+		rule := encoder.Rule{Decay: isMatrix && !isTable, ByRows: isTable}
 		if top[name] == nil && a.From != nil {
-			rule.Rate, rule.From = a.LayerDecay*t.rate(name, a.LayerDecay), a.Thaw*float64(1+t.depth(name))
+			rule.Rate, rule.ThawAt = a.LayerDecay*t.rate(name, a.LayerDecay), a.Thaw*float64(1+t.depth(name))
 		}
 		return rule
 	}, task.Sentences)

@@ -32,7 +32,7 @@ func newPrediction(p *Pretraining, m *LanguageModel, network encoder.TrainingNet
 	for _, d := range directions {
 		for i := range m.size.Layers {
 			state := encoder.Zeros(2, pr.rows, m.size.width(i))
-			pr.states[d] = append(pr.states[d], pr.carried.Add(d.layer(i), state, encoder.Rule{}).Values)
+			pr.states[d] = append(pr.states[d], pr.carried.Add(d.layer(i), state, encoder.Rule{Frozen: true}).Values)
 		}
 	}
 	return pr
@@ -42,14 +42,14 @@ func (pr *prediction) job(held stream, options RunOptions) loop.Job {
 	job := loop.Job{
 		Settings: pr.Settings, Seed: options.Seed, Progress: options.Progress,
 		Parts:       []loop.Part{{Name: "model", Optimizer: pr.network, Rate: pr.Rate}, {Name: "state", Optimizer: &pr.carried}},
-		Batches:     func(epoch int) [][]int { return windows(pr.length, pr.Steps, options.Seed, epoch) },
+		Batches:     func(epoch int) [][]int { return windows(pr.length, pr.Window, options.Seed, epoch) },
 		Learn:       pr.learn,
 		Checkpoints: loop.Checkpoints{Output: options.Output, Interval: options.CheckpointEvery},
 	}
 	if len(held.ids) > 0 {
 		job.Validate = func() (float64, string, error) {
 			perplexities, err := newPrediction(pr.Pretraining, pr.model, pr.network, held).perplexities()
-			return -perplexities[0] * perplexities[1], fmt.Sprintf("perplexity %.1f forward, %.1f backward", perplexities[0], perplexities[1]), err
+			return -math.Log(perplexities[0]) - math.Log(perplexities[1]), fmt.Sprintf("perplexity %.1f forward, %.1f backward", perplexities[0], perplexities[1]), err
 		}
 	}
 	return job
@@ -113,9 +113,9 @@ func (pr *prediction) perplexities() (perplexities [2]float64, err error) {
 	var scores []float32
 	for i, d := range directions {
 		loss := 0.0
-		for start := 0; start < pr.length && err == nil; start += pr.Steps {
+		for start := 0; start < pr.length && err == nil; start += pr.Window {
 			err = pr.network.Run(func(g encoder.Graph) error {
-				_, _, logits, targets := pr.pass(g, d, start, min(start+pr.Steps, pr.length))
+				_, _, logits, targets := pr.pass(g, d, start, min(start+pr.Window, pr.length))
 				scores = g.Read(scores[:0], logits)
 				for row, target := range targets {
 					scores := scores[row*pr.model.subwords.Len():][:pr.model.subwords.Len()]

@@ -19,7 +19,7 @@ import (
 
 func TestPretrainingLearnsAndResumes(t *testing.T) {
 	p := NewPretraining(exactBackend(t))
-	p.Size, p.BatchSize, p.Steps, p.Rate, p.Holdout, p.Epochs = Size{16, 24, 2}, 4, 12, 0.03, 0.4, 8
+	p.Size, p.BatchSize, p.Window, p.Rate, p.Holdout, p.Epochs = Size{16, 24, 2}, 4, 12, 0.03, 0.4, 8
 	text, folder := rawtext.Sentences(rawtext.Options{}, "../../testdata/raw.txt"), t.TempDir()
 	var forward, backward float64
 	whole, err := Pretrain(t.Context(), p, text, RunOptions{Progress: func(p encoder.Progress) {

@@ -68,7 +68,7 @@ func TestTaggerEqualsPyTorch(t *testing.T) {
 
 func TestLossAndGradientsEqualPyTorch(t *testing.T) {
 	want, m := load(t)
-	network, err := exactBackend(t).Train(m.weights, func(string) encoder.Rule { return encoder.Rule{Rate: 1} })
+	network, err := exactBackend(t).Train(m.weights, func(string) encoder.Rule { return encoder.Rule{} })
 	require.NoError(t, err)
 	defer network.Close()
 	pr := newPrediction(&Pretraining{Settings: encoder.Settings{BatchSize: want.Rows}, AR: 2, TAR: 1}, m, network, stream{ids: want.IDs})
@@ -96,11 +96,11 @@ func TestLossAndGradientsEqualPyTorch(t *testing.T) {
 
 func TestPerplexityIsTheLossForAWord(t *testing.T) {
 	want, m := load(t)
-	network, err := exactBackend(t).Train(m.weights, func(string) encoder.Rule { return encoder.Rule{} })
+	network, err := exactBackend(t).Train(m.weights, func(string) encoder.Rule { return encoder.Rule{Frozen: true} })
 	require.NoError(t, err)
 	defer network.Close()
 	text := stream{want.IDs, len(want.IDs) / 2}
-	got, err := newPrediction(&Pretraining{Settings: encoder.Settings{BatchSize: want.Rows}, Steps: 5}, m, network, text).perplexities()
+	got, err := newPrediction(&Pretraining{Settings: encoder.Settings{BatchSize: want.Rows}, Window: 5}, m, network, text).perplexities()
 	require.NoError(t, err)
 	sum := 0.0
 	for _, step := range want.Steps {

@@ -2,8 +2,11 @@ package ulmfit
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -68,26 +71,40 @@ type stream struct {
 	words int // each end of a sentence counts as one
 }
 
+func (s stream) digest() []byte {
+	digest := sha256.New()
+	for part := range slices.Chunk(s.ids, 1<<16) {
+		_ = binary.Write(digest, binary.LittleEndian, part) // a hash takes anything
+	}
+	return digest.Sum(nil)
+}
+
 // streams cuts the text into pieces, and holds out an even share of it in stretches of sentences.
 func (t *text) streams(m *LanguageModel, holdout float64) (train, held stream) {
-	const (
-		stretchWords = 500
-		mostHeld     = 50_000 // more would only take longer
-	)
+	const mostHeld = 50_000 // more would only take longer
 	holdout = min(holdout, mostHeld/float64(len(t.numbers)))
+	stretchWords := min(500, max(50, int(holdout*float64(len(t.numbers))/4)))
 	pieces := make([][]int32, len(t.words))
 	for number, word := range t.words {
 		pieces[number] = m.appendPieces(nil, word)
 	}
-	to, since := &train, 0
+	total := 0
 	for _, number := range t.numbers {
+		if total++; number != endOfSentence {
+			total += len(pieces[number]) - 1
+		}
+	}
+	train.ids = make([]int32, 0, total) // growing would take several times the memory
+	to, since := &train, 0
+	for i, number := range t.numbers {
 		to.words++
 		if since++; number != endOfSentence {
 			to.ids = append(to.ids, pieces[number]...)
 			continue
 		}
 		if to.ids = append(to.ids, m.subwords.End()); since >= stretchWords {
-			if to, since = &train, 0; float64(held.words+stretchWords) <= holdout*float64(train.words+held.words) {
+			isDue := float64(held.words+stretchWords) <= holdout*float64(train.words+held.words)
+			if to, since = &train, 0; isDue && i+stretchWords < len(t.numbers) {
 				to = &held
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -28,6 +29,9 @@ const (
 // and .vec, and otherwise fastText's binary if there are subwords and word2vec's
 // if not. A further .gz compresses it. An earlier file stays whole until the new one is.
 func (v *Vectors) Save(path string) error {
+	if err := CheckName(path); err != nil {
+		return err
+	}
 	name, compress := strings.CutSuffix(strings.ToLower(path), ".gz")
 	format := Word2VecBinary
 	if extension := filepath.Ext(name); extension == ".txt" || extension == ".vec" {
@@ -42,6 +46,14 @@ func (v *Vectors) Save(path string) error {
 		compressed := gzip.NewWriter(w)
 		return errors.Join(v.Write(compressed, format), compressed.Close())
 	})
+}
+
+// CheckName refuses a name that promises a compression which Save does not write.
+func CheckName(path string) error {
+	if slices.Contains([]string{".bz2", ".xz", ".zst", ".zip"}, strings.ToLower(filepath.Ext(path))) {
+		return fmt.Errorf("%s: of the compressed forms, only .gz is written", path)
+	}
+	return nil
 }
 
 // Write writes the vectors as gensim and the original tools read them.

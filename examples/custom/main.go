@@ -24,7 +24,7 @@ func (*lexicon) Start(_ context.Context, task encoder.Task) (encoder.Trainer, er
 			}
 		}
 	}
-	t.table = t.Add("table", encoder.Zeros(len(t.rows)+1, task.Tags), encoder.Rule{Rate: 1, ByRows: true})
+	t.table = t.Add("table", encoder.Zeros(len(t.rows)+1, task.Tags), encoder.Rule{ByRows: true})
 	return t, nil
 }
 

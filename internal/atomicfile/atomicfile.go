@@ -44,6 +44,12 @@ func Check(path string) error {
 	return blame(path, cause(err))
 }
 
+// IsStream reports whether path is written in place, so that no file can lie beside it.
+func IsStream(path string) bool {
+	t, err := locate(path)
+	return err == nil && t.stream
+}
+
 func replace(t target, write func(io.Writer) error) error {
 	removeAbandoned(t.dir())
 	temp, err := createTemp(t)

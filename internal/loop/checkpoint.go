@@ -14,18 +14,22 @@ import (
 	"time"
 
 	"persner/encoder"
+	"persner/internal/atomicfile"
 	"persner/internal/kernel"
 	"persner/internal/modelfile"
 )
 
 // Checkpoints say where and how often a run saves itself.
 type Checkpoints struct {
-	// Output is the file that the run is to produce; empty for no checkpoints.
+	// Output is the file that the run is to produce; empty, or a stream, for no checkpoints.
 	// The checkpoint lies beside it, under a name made from Identity and the
 	// first weights, so another run neither takes it nor overwrites it.
 	Output   string
-	Identity string        // of the data and the settings
-	Interval time.Duration // 0 is defaultInterval
+	Identity string // of the data and the settings
+	// StartIsKnown leaves the first weights out of the name. They may come from
+	// an earlier stage of training, which a GPU does not repeat to the last bit.
+	StartIsKnown bool
+	Interval     time.Duration // 0 is defaultInterval
 }
 
 const (
@@ -95,7 +99,7 @@ func finite(values []float32) bool {
 }
 
 func (r *Run) resume() error {
-	if r.Output == "" {
+	if r.Output == "" || atomicfile.IsStream(r.Output) {
 		return nil
 	}
 	state, err := r.state()
@@ -104,7 +108,7 @@ func (r *Run) resume() error {
 	}
 	digest := sha256.New()
 	for name := range state {
-		if strings.Contains(name, encoder.MomentPrefix) {
+		if r.StartIsKnown || strings.Contains(name, encoder.MomentPrefix) {
 			delete(state, name)
 		}
 	}

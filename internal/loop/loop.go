@@ -3,6 +3,7 @@
 package loop
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -62,7 +63,7 @@ type Run struct {
 // epoch's weights in the parts. It does that after ErrDiverged too, if HasGoodEpoch.
 func Train(ctx context.Context, job Job) (*Run, error) {
 	r := &Run{Job: job, perEpoch: len(job.Batches(0)), saved: time.Now()}
-	r.epochs = max(job.Epochs, min(job.MinSteps/r.perEpoch, 10*job.Epochs))
+	r.epochs = cmp.Or(job.Epochs, max(job.UsualEpochs, min(job.MinSteps/r.perEpoch, 10*job.UsualEpochs)))
 	if err := r.resume(); err != nil {
 		return r, err
 	}
@@ -124,7 +125,7 @@ func (r *Run) step(batch []int) error {
 		}
 		squares += sum
 	}
-	if sum := loss + squares; math.IsNaN(sum) || math.IsInf(sum, 0) {
+	if !isFinite(loss + squares) {
 		return ErrDiverged
 	}
 	update := encoder.Update{WeightDecay: r.WeightDecay, Scale: 1}
@@ -146,6 +147,8 @@ func (r *Run) step(batch []int) error {
 	return nil
 }
 
+func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
+
 // schedule returns the share of the highest rate that a step gets. It is never quite zero.
 func schedule(step, total int, warmup float64) float64 {
 	rising := int(warmup * float64(total))
@@ -162,6 +165,9 @@ func (r *Run) endEpoch() error {
 		var err error
 		if score, summary, err = r.Validate(); err != nil {
 			return err
+		}
+		if !isFinite(score) {
+			return ErrDiverged
 		}
 		summary = ", " + summary
 	}

@@ -3,6 +3,7 @@ package loop
 import (
 	"context"
 	"math"
+	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -17,7 +18,7 @@ import (
 // climbing is a job whose one weight always has the given gradient.
 func climbing(gradient float32) (Job, *encoder.Parameter) {
 	parameters := new(encoder.Parameters)
-	weight := parameters.Add("weight", encoder.Zeros(1), encoder.Rule{Rate: 1})
+	weight := parameters.Add("weight", encoder.Zeros(1), encoder.Rule{})
 	return Job{
 		Settings: encoder.Settings{Epochs: 4, Warmup: 0.25},
 		Parts:    []Part{{"only", parameters, 0.1}},
@@ -59,7 +60,7 @@ func TestTheBestEpochSurvivesAResume(t *testing.T) {
 	var afterEpochs []float32
 	start := func(ctx context.Context, atEpoch func()) (*encoder.Parameter, error) {
 		job, weight := climbing(-1)
-		job.Checkpoints = Checkpoints{output, "identity", time.Nanosecond}
+		job.Checkpoints = Checkpoints{Output: output, Identity: "identity", Interval: time.Nanosecond}
 		job.Validate = func() (float64, string, error) {
 			afterEpochs = append(afterEpochs, weight.Values[0])
 			atEpoch()
@@ -115,4 +116,49 @@ func TestIdentityTakesInTheFirstWeights(t *testing.T) {
 		seen[identity] = true
 	}
 	assert.Len(t, seen, 3)
+}
+
+func TestEpochsAreExactOnlyWhenSet(t *testing.T) {
+	for epochs, settings := range map[int]encoder.Settings{
+		2:  {Epochs: 2, UsualEpochs: 3, MinSteps: 100},
+		3:  {UsualEpochs: 3},
+		20: {UsualEpochs: 3, MinSteps: 100},
+		30: {UsualEpochs: 3, MinSteps: 1000},
+	} {
+		job, _ := climbing(1)
+		job.Settings = settings
+		run, err := Train(t.Context(), job)
+		require.NoError(t, err)
+		assert.Equal(t, 5*epochs, run.Step)
+	}
+}
+
+func TestAScoreThatIsNoNumberIsDivergence(t *testing.T) {
+	job, _ := climbing(1)
+	job.Validate = func() (float64, string, error) { return math.Inf(-1), "", nil }
+	_, err := Train(t.Context(), job)
+	assert.ErrorIs(t, err, ErrDiverged)
+}
+
+func TestAKnownStartResumesWhateverTheFirstWeights(t *testing.T) {
+	for _, known := range []bool{false, true} {
+		output, steps := filepath.Join(t.TempDir(), "model"), 0
+		for first := range 2 {
+			job, weight := climbing(1)
+			weight.Values[0] = float32(first)
+			job.Checkpoints = Checkpoints{Output: output, StartIsKnown: known, Interval: time.Nanosecond}
+			job.Progress = func(p encoder.Progress) { steps += int(min(p.Done, 1)) }
+			_, err := Train(t.Context(), job)
+			require.NoError(t, err)
+		}
+		assert.Equal(t, map[bool]int{false: 40, true: 20}[known], steps)
+	}
+}
+
+func TestAStreamGetsNoCheckpoint(t *testing.T) {
+	job, _ := climbing(1)
+	job.Checkpoints = Checkpoints{Output: os.DevNull}
+	run, err := Train(t.Context(), job)
+	require.NoError(t, err)
+	assert.Empty(t, run.file)
 }

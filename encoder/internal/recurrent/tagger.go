@@ -34,9 +34,22 @@ func Load(m Model, backend encoder.Backend) (encoder.Encoder, error) {
 	return &Tagger{m, network}, nil
 }
 
-// A pass takes enough sentences to make each step a sizeable product. It also
-// bounds memory: a longer sentence is read in parts.
-const passWords = 1024
+const (
+	passWords = 1024 // enough to make each step a sizeable product
+	// mostPadded bounds a pass's memory, since libtorch pads its sentences to the longest. A longer one is read in parts.
+	mostPadded = 8 * passWords
+)
+
+// passSize returns how many of the first sentences make a pass.
+func passSize(sentences [][]string) (n int) {
+	for words, longest := 0, 0; n < len(sentences) && words < passWords; n++ {
+		words, longest = words+len(sentences[n]), max(longest, len(sentences[n]))
+		if (n+1)*longest > mostPadded {
+			break
+		}
+	}
+	return n
+}
 
 // BatchWords implements [encoder.Batcher].
 func (*Tagger) BatchWords() int { return passWords }
@@ -45,13 +58,10 @@ func (*Tagger) BatchWords() int { return passWords }
 func (t *Tagger) Scores(ctx context.Context, sentences [][]string) (scores []float32, err error) {
 	var parts [][]string
 	for _, sentence := range sentences {
-		parts = slices.AppendSeq(parts, slices.Chunk(sentence, 8*passWords))
+		parts = slices.AppendSeq(parts, slices.Chunk(sentence, mostPadded))
 	}
 	for len(parts) > 0 && err == nil && ctx.Err() == nil {
-		n := 0
-		for words := 0; n < len(parts) && words < passWords; n++ {
-			words += len(parts[n])
-		}
+		n := passSize(parts)
 		err = t.network.Run(func(g encoder.Graph) error {
 			scores = g.Read(scores, t.Pass(g, parts[:n]))
 			return nil

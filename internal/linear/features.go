@@ -1,4 +1,4 @@
-package sparse
+package linear
 
 // A feature is the 64-bit hash of its template and its text, so no string is
 // built or stored. Model files hold these hashes: they can never change.

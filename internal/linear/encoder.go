@@ -1,4 +1,4 @@
-package sparse
+package linear
 
 import (
 	"context"
@@ -99,7 +99,7 @@ func Load(stored encoder.Stored, _ encoder.Backend) (encoder.Encoder, error) {
 	if err := json.Unmarshal(stored.Config, &c); err != nil {
 		return nil, err
 	}
-	if c.Gazetteers < 0 || c.Gazetteers > MaxGazetteers {
+	if c.Gazetteers < 0 || c.Gazetteers > maxGazetteers {
 		return nil, fmt.Errorf("it has %d gazetteers", c.Gazetteers)
 	}
 	features := &Features{restoreTable(stored.Weights["features"]), gazetteer{restoreTable(stored.Weights["gazetteer"]), c.Gazetteers}}

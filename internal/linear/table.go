@@ -1,4 +1,4 @@
-package sparse
+package linear
 
 import (
 	"encoding/binary"

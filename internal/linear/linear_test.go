@@ -1,4 +1,4 @@
-package sparse
+package linear
 
 import (
 	"strings"
@@ -9,9 +9,7 @@ import (
 )
 
 func TestGazetteersMarkWholeEntriesHoweverSpelt(t *testing.T) {
-	places, err := ReadGazetteer(strings.NewReader("\ufeffخليج فارس\r\n\r\n كرمان \r\nبندر عباس"))
-	require.NoError(t, err)
-	g, err := newGazetteer([][]string{{"عباس"}, places})
+	g, err := newGazetteer([][]string{{"عباس"}, {"خليج فارس", "كرمان", "بندر عباس"}})
 	require.NoError(t, err)
 	words := strings.Fields("خلیج فارس بندر کرمان بندر عباس خلیج")
 	profiles := make([]profile, len(words))
@@ -24,9 +22,6 @@ func TestGazetteersMarkWholeEntriesHoweverSpelt(t *testing.T) {
 		marks = append(marks, [2]uint32{p.begins, p.continues})
 	}
 	assert.Equal(t, [][2]uint32{{2, 0}, {0, 2}, {0, 0}, {2, 0}, {2, 0}, {1, 2}, {0, 0}}, marks)
-
-	_, err = ReadGazetteer(strings.NewReader("a\n\xe3"))
-	assert.ErrorContains(t, err, "line 2")
 }
 
 func TestScoresSumTheWeightsOfKnownFeatures(t *testing.T) {
