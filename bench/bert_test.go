@@ -43,7 +43,7 @@ func secondEpoch(seconds *float64) func(persner.Progress) {
 func BenchmarkFineTune(b *testing.B) {
 	sentences := corpus(b, "arman/train_fold1.txt")[:256]
 	architecture := bert.New(libtorch(b))
-	architecture.Epochs, architecture.Holdout = 2, 0
+	architecture.Epochs, architecture.BatchSize = 2, 8
 	var seconds float64
 	progress := secondEpoch(&seconds)
 	_, err := persner.Train(b.Context(), architecture, sentences, persner.TrainOptions{Progress: progress})

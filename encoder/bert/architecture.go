@@ -55,7 +55,8 @@ func New(backend encoder.TrainingBackend) *Architecture {
 	a := Paper(backend)
 	a.Window, a.WordDropout, a.BothEnds = 0, 0.1, true
 	a.Holdout = 0 // the rate falls to zero, so the last epoch is the best, and every sentence can teach
-	a.UsualEpochs, a.Rate, a.CRFRate, a.LayerDecay, a.HeadRate = 5, 8e-5, 5e-3, 0.9, 10
+	a.UsualEpochs, a.BatchSize = 10, 16
+	a.Rate, a.CRFRate, a.LayerDecay, a.HeadRate = 8e-5, 5e-3, 0.9, 10
 	return a
 }
 
@@ -63,7 +64,7 @@ func New(backend encoder.TrainingBackend) *Architecture {
 func Student(backend encoder.TrainingBackend) *Architecture {
 	a := New(backend)
 	a.From, a.Vocabulary, a.Window = StudentCheckpoint, 12_000, 256
-	a.UsualEpochs, a.BatchSize, a.Rate, a.LayerDecay, a.Warmup = 3, 16, 2e-4, 1, 0.05
+	a.UsualEpochs, a.Rate, a.LayerDecay, a.Warmup = 3, 2e-4, 1, 0.05
 	return a
 }
 
