@@ -9,4 +9,6 @@
 // Products are in bfloat16 where the hardware has it, and the weights that
 // AdamW updates stay in float32. Sentences are packed end to end, and
 // only attention and LSTMs pad them.
+//
+// With glibc, using the back end sets malloc, for the whole process, to keep up to 1 GB that was freed.
 package torch
