@@ -30,11 +30,12 @@ func TestPlainGo(t *testing.T) {
 		"tag":    "LOC اصفهان, bytes 23 to 35",
 		"train":  "100.00",
 		"crf":    "B-PER I-PER O 0.63",
-		"custom": "سارا احمدی به یزد رفت. [B-PER I-PER O B-LOC O O]",
 		"active": "round 2:",
 	} {
 		assert.Contains(t, goCommand(t, "", "run", "./examples/"+example), want)
 	}
+	out := goCommand(t, "", "run", "./examples/custom", "-out", filepath.Join(t.TempDir(), "lexicon.model"))
+	assert.Contains(t, out, "سارا احمدی به یزد رفت. [B-PER I-PER O B-LOC O O]")
 }
 
 func TestLibtorch(t *testing.T) {

@@ -17,7 +17,7 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: deploy MODEL")
 	}
-	rec, err := persner.Load(os.Args[1])
+	rec, err := persner.Load(os.Args[1]) // or go:embed the file, and give its bytes to persner.Decode
 	if err != nil {
 		log.Fatal(err)
 	}
