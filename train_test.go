@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"persner"
+	"persner/active"
 	"persner/baseline"
 	"persner/dataset"
 	"persner/encoder"
@@ -29,7 +30,7 @@ import (
 // architectures returns a small one of each kind that this build can train.
 func architectures(t *testing.T) map[string]encoder.Architecture {
 	all := map[string]encoder.Architecture{"sparse": sparse.New(), "vote": baseline.Vote()}
-	backend, err := torch.New(torch.Options{Threads: 1})
+	backend, err := torch.New(torch.Options{Device: "cpu", Threads: 1}) // a GPU does not repeat a run to the last bit
 	if err != nil {
 		return all
 	}
@@ -107,6 +108,26 @@ func TestEveryArchitectureLearnsSavesAndResumes(t *testing.T) {
 			require.NoError(t, err)
 			assert.True(t, slices.Equal(bytesOf(t, whole), bytesOf(t, loaded)), "the same model, to the last bit")
 			assert.Equal(t, []string{"model"}, filesIn(t, folder))
+		})
+	}
+}
+
+func TestEveryArchitectureGainsFromARoundOfStretches(t *testing.T) {
+	sentences := read(t, "testdata/train.conll")
+	for kind, architecture := range architectures(t) {
+		t.Run(kind, func(t *testing.T) {
+			loop := active.Loop{
+				Protocol: active.Protocol{Start: 0.02, WordShare: 0.3, Rounds: 1},
+				Learner:  active.Training{Architecture: architecture}, Oracle: active.Gold(sentences),
+			}
+			var scores []float64
+			require.NoError(t, loop.Run(t.Context(), active.PoolOf(sentences), func(r active.Round) error {
+				assert.Equal(t, r.Number > 0, r.Context > 0, "the second round has partial labels")
+				scores = append(scores, phraseF1(t, r.Model))
+				return nil
+			}))
+			require.Len(t, scores, 2)
+			assert.Greater(t, scores[1], scores[0]+10)
 		})
 	}
 }

@@ -26,5 +26,8 @@ func ReadGazetteer(r io.Reader) ([]string, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("line %d: %w", lines.Number(), err)
 	}
+	if len(names) == 0 {
+		return nil, errors.New("the list has no names")
+	}
 	return names, nil
 }

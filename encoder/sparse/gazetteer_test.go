@@ -15,4 +15,7 @@ func TestGazetteersReadAsPeopleSaveThem(t *testing.T) {
 
 	_, err = ReadGazetteer(strings.NewReader("a\n\xe3"))
 	assert.ErrorContains(t, err, "line 2")
+
+	_, err = ReadGazetteer(strings.NewReader("\n \n"))
+	assert.ErrorContains(t, err, "no names")
 }

@@ -41,8 +41,11 @@ func load(t *testing.T) (reference, *LanguageModel) {
 	return want, &LanguageModel{want.Size, subwords, want.Weights}
 }
 
+// A GPU's LSTMs round to 1e-4, and do not repeat a run to the last bit.
+var exact = torch.Options{Device: "cpu", Float32: true, Threads: 1}
+
 func exactBackend(t *testing.T) encoder.TrainingBackend {
-	backend, err := torch.New(torch.Options{Float32: true, Threads: 1})
+	backend, err := torch.New(exact)
 	if err != nil {
 		t.Skip("needs the libtorch tag")
 	}
@@ -61,7 +64,7 @@ func TestTaggerEqualsPyTorch(t *testing.T) {
 		assert.InDeltaSlice(t, want.Scores, got, 1e-5)
 	}
 	check(cpu.Backend{})
-	if backend, err := torch.New(torch.Options{Float32: true, Threads: 1}); err == nil {
+	if backend, err := torch.New(exact); err == nil {
 		check(backend)
 	}
 }
