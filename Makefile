@@ -32,10 +32,14 @@ test-labelstudio: bench/.venv-labelstudio/installed
 	bench/.venv-labelstudio/bin/python bench/labelstudio_round.py bin/persner-go "$$PWD/bin/labelstudio"
 
 # Times persner beside its peers. BENCH is a pattern of benchmarks.
-bench: bench/.venv-peers/installed
+bench: bench/.venv-peers/installed bench/.venv-gensim/installed
 	$(LIBTORCH_FLAGS) && go test -tags libtorch -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 0 ./bench
 
+# gensim, and the NumPy that Label Studio needs, have no build past Python 3.13.
+PYTHON := python3
+bench/.venv-gensim/installed bench/.venv-labelstudio/installed: PYTHON := PYENV_VERSION=3.13 python3.13
+
 bench/.venv-%/installed: bench/requirements-%.txt
-	python3 -m venv $(@D)
+	$(PYTHON) -m venv --clear $(@D)
 	$(@D)/bin/pip install --quiet --requirement $<
 	touch $@

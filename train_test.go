@@ -117,8 +117,8 @@ func TestEveryArchitectureGainsFromARoundOfStretches(t *testing.T) {
 	for kind, architecture := range architectures(t) {
 		t.Run(kind, func(t *testing.T) {
 			loop := active.Loop{
-				Protocol: active.Protocol{Start: 0.02, WordShare: 0.3, Rounds: 1},
-				Learner:  active.Training{Architecture: architecture}, Oracle: active.Gold(sentences),
+				Start: 0.02, WordShare: 0.3, Rounds: 1,
+				Learner: active.Training{Architecture: architecture}, Oracle: active.Gold(sentences),
 			}
 			var scores []float64
 			require.NoError(t, loop.Run(t.Context(), active.PoolOf(sentences), func(r active.Round) error {

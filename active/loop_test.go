@@ -113,7 +113,7 @@ func TestEveryLabelledWordCountsAndEntitiesStayWhole(t *testing.T) {
 	for _, s := range read(t, "train.conll") {
 		gold[s.Key()] = s.Tags
 	}
-	all := rounds(t, active.Loop{Protocol: active.Protocol{Start: 0.05, Step: active.Budget{Words: 30}, Rounds: 4}, Strategy: proposing{End: 1}})
+	all := rounds(t, active.Loop{Start: 0.05, Step: active.Budget{Words: 30}, Rounds: 4, Strategy: proposing{End: 1}})
 	require.Len(t, all, 5)
 	for i, r := range all[1:] {
 		labelled := 0
@@ -129,7 +129,7 @@ func TestEveryLabelledWordCountsAndEntitiesStayWhole(t *testing.T) {
 }
 
 func TestAgreementStopsTheLoop(t *testing.T) {
-	all := rounds(t, active.Loop{Protocol: active.Protocol{Start: 0.02, SentenceShare: 0.1, StopAt: active.Settled}})
+	all := rounds(t, active.Loop{Start: 0.02, SentenceShare: 0.1, StopAt: active.Settled})
 	require.Less(t, len(all), 8)
 	last, before := all[len(all)-1], all[len(all)-2]
 	assert.Less(t, before.Agreement, float64(active.Settled))
@@ -141,7 +141,7 @@ func TestAgreementStopsTheLoop(t *testing.T) {
 
 func TestASimulationResumesToTheSamePoints(t *testing.T) {
 	s := active.Simulation{
-		Protocol: active.Protocol{Start: 0.03, WordShare: 0.05, Rounds: 3}, Architecture: quick(), Supervised: true, Seeds: []uint64{1, 2},
+		Start: 0.03, WordShare: 0.05, Rounds: 3, Architecture: quick(), Supervised: true, Seeds: []uint64{1, 2},
 		Contenders: []active.Contender{{Name: "random", Strategy: active.Random()}, {Name: "default", Strategy: active.Default()}},
 		Folds:      []dataset.Fold{{Train: read(t, "train.conll"), Test: read(t, "test.conll")}},
 	}
@@ -181,7 +181,7 @@ func ExampleSelect() {
 
 func TestAnEditedStrategyDoesNotGetTheOldOnesRounds(t *testing.T) {
 	simulation := active.Simulation{
-		Protocol: active.Protocol{Start: 0.1, SentenceShare: 0.1, Rounds: 1}, Architecture: quick(), Dir: t.TempDir(),
+		Start: 0.1, SentenceShare: 0.1, Rounds: 1, Architecture: quick(), Dir: t.TempDir(),
 		Folds: []dataset.Fold{{Train: read(t, "train.conll"), Test: read(t, "test.conll")}},
 	}
 	var words []int

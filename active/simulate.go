@@ -148,7 +148,7 @@ func (r *run) replay(ctx context.Context, o outcome) error {
 	}
 	r.round, r.sampled, r.next = r.round+1, o.Sampled, nil
 	for _, stored := range o.Next {
-		q := Query{Index: stored[0], Proposal: Proposal{Start: stored[1], End: stored[2]}}
+		q := Query{Index: stored[0], Start: stored[1], End: stored[2]}
 		if q.Index < 0 || q.Index >= len(r.items) || !q.within(len(r.items[q.Index].Words)) {
 			return fmt.Errorf("the stored result of round %d does not fit the pool; delete it", r.round-1)
 		}

@@ -118,7 +118,7 @@ func TestASpanIsTheDoubtWithWholeEntities(t *testing.T) {
 func TestNearDuplicatesGoToTheBack(t *testing.T) {
 	var shortlist []Query
 	for i, text := range []string{"سارا به كرمان رفت", "سارا به کرمان آمد", "مریم به یزد رفت"} {
-		shortlist = append(shortlist, Query{Item: Item{Words: strings.Fields(text)}, Index: i, Proposal: Proposal{End: 4, Doubts: []float64{0.4, 0, 0.4, 0.01}}})
+		shortlist = append(shortlist, Query{Words: strings.Fields(text), Index: i, End: 4, Doubts: []float64{0.4, 0, 0.4, 0.01}})
 	}
 	Diverse(MNLP()).Arrange(shortlist)
 	assert.Equal(t, []int{0, 2, 1}, []int{shortlist[0].Index, shortlist[1].Index, shortlist[2].Index})

@@ -2,7 +2,6 @@ package bench
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"maps"
 	"math"
@@ -24,7 +23,11 @@ import (
 // peer runs a script on as many cores as GOMAXPROCS, and returns the JSON object of its last line.
 func peer(b *testing.B, script string, args ...string) map[string]float64 {
 	b.Helper()
-	python, err := exec.LookPath(cmp.Or(os.Getenv("PERSNER_PYTHON"), ".venv-peers/bin/python"))
+	environment := ".venv-peers"
+	if script == "gensim_peer.py" {
+		environment = ".venv-gensim"
+	}
+	python, err := exec.LookPath(environment + "/bin/python")
 	if err != nil {
 		b.Skip(`the peers are not installed: run "make bench"`)
 	}

@@ -50,7 +50,7 @@ func (r *reader) findHeader(lines []string, spreadsheet bool, isHeader headerTes
 			continue
 		}
 		for _, separator := range []byte(separators) {
-			l := &layout{splitter: splitter{separator: separator, table: true}}
+			l := &layout{separator: separator, table: true}
 			cells, _ := l.split(line)
 			if len(cells) > 1 && slices.ContainsFunc(cells, r.tags.resembles) {
 				return nil, 0

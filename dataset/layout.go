@@ -41,7 +41,7 @@ func (r *reader) findSplitter(t *text, isHeader headerTest) (l *layout, lines []
 		return l, lines[headerLine+1:], true
 	}
 	separator, tagged := r.findSeparator(samplesOf(lines))
-	return &layout{splitter: splitter{separator: separator}}, lines, tagged
+	return &layout{separator: separator}, lines, tagged
 }
 
 // findLayout returns nil for raw text.
@@ -172,7 +172,7 @@ func (r *reader) untaggedLayout(t *text, sample []string) (*layout, error) {
 	if 3*single < 2*len(sample) {
 		return nil, nil
 	}
-	l := &layout{splitter: splitter{separator: '\t'}, width: 1, tag: -1, sentence: -1, position: -1}
+	l := &layout{separator: '\t', width: 1, tag: -1, sentence: -1, position: -1}
 	if !r.opts.Pool {
 		l.width, l.tag = 2, 1
 	}

@@ -63,13 +63,13 @@ func TestAnEndlessLineIsRefused(t *testing.T) {
 
 func TestArchivesMayNotExpandWithoutBound(t *testing.T) {
 	mebibyte := strings.Repeat("# "+strings.Repeat("a", 1021)+"\n", 1024)
-	bomb := strings.Repeat(mebibyte, 24)
+	bomb := strings.Repeat(mebibyte, 64)
 	part := member{"part.gz", gzipped(t, mebibyte)}
 	for name, input := range map[string]string{
 		"gzip":          gzipped(t, bomb),
 		"zip":           zipped(t, member{"a", bomb}),
 		"hidden member": gzipped(t, tarred(t, member{".hidden", bomb})),
-		"many members":  zipped(t, slices.Repeat([]member{part}, 24)...),
+		"many members":  zipped(t, slices.Repeat([]member{part}, 64)...),
 	} {
 		_, err := read(input, options{})
 		require.ErrorIs(t, err, dataset.ErrLimit, name)

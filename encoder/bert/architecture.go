@@ -42,10 +42,8 @@ type Architecture struct {
 // Paper has the settings of BERT-PersNER. The paper gives no number of epochs.
 func Paper(backend encoder.TrainingBackend) *Architecture {
 	return &Architecture{
-		Settings: encoder.Settings{
-			UsualEpochs: 4, MinSteps: 300, BatchSize: 8, Rate: 5e-5, CRFRate: 8e-5,
-			Warmup: 0.1, WeightDecay: 0.01, Clip: 1, Holdout: 0.05,
-		},
+		UsualEpochs: 4, MinSteps: 300, BatchSize: 8, Rate: 5e-5, CRFRate: 8e-5,
+		Warmup: 0.1, WeightDecay: 0.01, Clip: 1, Holdout: 0.05,
 		Backend: backend, From: DefaultCheckpoint, Window: 180, Dropout: 0.1, LayerDecay: 1, HeadRate: 1,
 	}
 }

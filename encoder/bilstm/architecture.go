@@ -33,10 +33,8 @@ type Architecture struct {
 // New has the settings that score best. The vectors may be nil.
 func New(backend encoder.TrainingBackend, v *vectors.Vectors) *Architecture {
 	return &Architecture{
-		Settings: encoder.Settings{
-			UsualEpochs: 10, MinSteps: 500, BatchSize: 16, GroupByLength: true, Rate: 5e-3, CRFRate: 0.01,
-			Warmup: 0.05, WeightDecay: 0.01, Clip: 5, Holdout: 0.05,
-		},
+		UsualEpochs: 10, MinSteps: 500, BatchSize: 16, GroupByLength: true, Rate: 5e-3, CRFRate: 0.01,
+		Warmup: 0.05, WeightDecay: 0.01, Clip: 5, Holdout: 0.05,
 		Backend: backend, Vectors: v, Tune: true, Dim: 100, Hidden: 192, Layers: 1, Spelling: 48, Dropout: 0.4, WordDropout: 0.05,
 	}
 }

@@ -14,7 +14,7 @@ func TestGazetteersReadAsPeopleSaveThem(t *testing.T) {
 	assert.Equal(t, []string{"خليج فارس", "كرمان", "بندر عباس"}, places)
 
 	_, err = ReadGazetteer(strings.NewReader("a\n\xe3"))
-	assert.ErrorContains(t, err, "line 2")
+	require.ErrorContains(t, err, "line 2")
 
 	_, err = ReadGazetteer(strings.NewReader("\n \n"))
 	assert.ErrorContains(t, err, "no names")

@@ -29,10 +29,8 @@ type Architecture struct {
 // Paper is ULMFiT as published: rates that fall by 2.6 a layer, and a linear layer on the language models.
 func Paper(backend encoder.TrainingBackend, from *LanguageModel) *Architecture {
 	return &Architecture{
-		Settings: encoder.Settings{
-			UsualEpochs: 10, MinSteps: 300, BatchSize: 16, GroupByLength: true, Rate: 5e-3, CRFRate: 0.01,
-			Warmup: 0.1, WeightDecay: 0.01, Clip: 5, Holdout: 0.05,
-		},
+		UsualEpochs: 10, MinSteps: 300, BatchSize: 16, GroupByLength: true, Rate: 5e-3, CRFRate: 0.01,
+		Warmup: 0.1, WeightDecay: 0.01, Clip: 5, Holdout: 0.05,
 		Dropouts: dropouts(0.7), Backend: backend, From: from, TuneEpochs: 2, LayerDecay: 1 / 2.6, Thaw: 0.1,
 	}
 }

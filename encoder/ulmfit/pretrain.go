@@ -36,8 +36,8 @@ type Pretraining struct {
 // NewPretraining suits a few million words and a CPU.
 func NewPretraining(backend encoder.TrainingBackend) *Pretraining {
 	return &Pretraining{
-		Settings: encoder.Settings{Epochs: 4, BatchSize: 32, Rate: 5e-3, Warmup: 0.05, WeightDecay: 0.1, Clip: 0.5, Holdout: 0.02},
-		Dropouts: dropouts(0.15), Size: Size{Embedding: 256, Hidden: 512, Layers: 3}, Backend: backend,
+		Epochs: 4, BatchSize: 32, Rate: 5e-3, Warmup: 0.05, WeightDecay: 0.1, Clip: 0.5, Holdout: 0.02,
+		Dropouts: dropouts(0.15), Embedding: 256, Hidden: 512, Layers: 3, Backend: backend,
 		Vocabulary: 8000, Window: 32, AR: 2, TAR: 1, LayerDecay: 1,
 	}
 }

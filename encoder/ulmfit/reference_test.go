@@ -74,7 +74,7 @@ func TestLossAndGradientsEqualPyTorch(t *testing.T) {
 	network, err := exactBackend(t).Train(m.weights, func(string) encoder.Rule { return encoder.Rule{} })
 	require.NoError(t, err)
 	defer network.Close()
-	pr := newPrediction(&Pretraining{Settings: encoder.Settings{BatchSize: want.Rows}, AR: 2, TAR: 1}, m, network, stream{ids: want.IDs})
+	pr := newPrediction(&Pretraining{BatchSize: want.Rows, AR: 2, TAR: 1}, m, network, stream{ids: want.IDs})
 	before := map[string][]float32{}
 	for _, step := range want.Steps {
 		loss, err := pr.learn(encoder.Step{Batch: []int{step.Start, step.End}})
@@ -103,7 +103,7 @@ func TestPerplexityIsTheLossForAWord(t *testing.T) {
 	require.NoError(t, err)
 	defer network.Close()
 	text := stream{want.IDs, len(want.IDs) / 2}
-	got, err := newPrediction(&Pretraining{Settings: encoder.Settings{BatchSize: want.Rows}, Window: 5}, m, network, text).perplexities()
+	got, err := newPrediction(&Pretraining{BatchSize: want.Rows, Window: 5}, m, network, text).perplexities()
 	require.NoError(t, err)
 	sum := 0.0
 	for _, step := range want.Steps {

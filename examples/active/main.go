@@ -17,9 +17,9 @@ func main() {
 		log.Fatal(err)
 	}
 	loop := active.Loop{
-		Protocol: active.Protocol{Start: 0.05, Step: active.Budget{Words: 80}, StopAt: active.Settled},
-		Learner:  active.Training{Architecture: sparse.New()},
-		Oracle:   active.Gold(corpus), // or one of your own, which asks people
+		Start: 0.05, Step: active.Budget{Words: 80}, StopAt: active.Settled,
+		Learner: active.Training{Architecture: sparse.New()},
+		Oracle:  active.Gold(corpus), // or one of your own, which asks people
 	}
 	err = loop.Run(context.Background(), active.PoolOf(corpus), func(r active.Round) error {
 		fmt.Printf("round %d: %d words labelled, agreement with the last model %.0f\n", r.Number, r.Words, r.Agreement)

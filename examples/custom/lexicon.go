@@ -41,7 +41,7 @@ func load(stored encoder.Stored, _ encoder.Backend) (encoder.Encoder, error) {
 type architecture struct{ encoder.Settings }
 
 func (*architecture) Start(_ context.Context, task encoder.Task) (encoder.Trainer, error) {
-	t := &trainer{lexicon: lexicon{Tags: task.Tags, Rows: map[string]int32{}}, sentences: task.Sentences}
+	t := &trainer{Tags: task.Tags, Rows: map[string]int32{}, sentences: task.Sentences}
 	for _, words := range task.Sentences {
 		for _, word := range words {
 			if t.Rows[word] == 0 {

@@ -20,9 +20,9 @@ func climbing(gradient float32) (Job, *encoder.Parameter) {
 	parameters := new(encoder.Parameters)
 	weight := parameters.Add("weight", encoder.Zeros(1), encoder.Rule{})
 	return Job{
-		Settings: encoder.Settings{Epochs: 4, Warmup: 0.25},
-		Parts:    []Part{{"only", parameters, 0.1}},
-		Batches:  func(int) [][]int { return make([][]int, 5) },
+		Epochs: 4, Warmup: 0.25,
+		Parts:   []Part{{"only", parameters, 0.1}},
+		Batches: func(int) [][]int { return make([][]int, 5) },
 		Learn: func(encoder.Step) (float64, error) {
 			weight.Gradient()[0] = gradient
 			return 1, nil
