@@ -63,5 +63,7 @@ link="\"-L$prefix/lib\" \"-L$stubs\" \"-Wl,-rpath,$prefix/lib\""
 if [ -e "$prefix/lib/libtorch_cuda.so" ]; then
 	link="$link -Wl,--no-as-needed" # nothing names a symbol of it, yet it registers the CUDA operators
 fi
-printf 'export CGO_ENABLED=1 CGO_CXXFLAGS=%q CGO_LDFLAGS=%q\n' \
-	"-isystem \"$prefix/include\" -isystem \"$api\"" "$link"
+# gotch asks for debug information, and tracking its variables takes much of GCC's time.
+# The warning is about an image reader of gotch's that persner never calls.
+compile="-isystem \"$prefix/include\" -isystem \"$api\" -fno-var-tracking -Wno-stringop-overflow"
+printf 'export CGO_ENABLED=1 CGO_CXXFLAGS=%q CGO_LDFLAGS=%q\n' "$compile" "$link"
