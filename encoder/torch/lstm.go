@@ -54,7 +54,8 @@ func (g *graph) LSTM(x encoder.Value, lengths []int, layer encoder.LSTM) encoder
 // forCuDNN returns an LSTM's weights in one block, without which libtorch warns at every
 // call, and in float32, since libtorch 2.1 has no LSTM in bfloat16 for a GPU.
 func forCuDNN(s *scope, weights []tensor, inputs, size int) []tensor {
-	_, parts := s.join(weights, []int{4 * size * inputs, 4 * size * size, 4 * size, 4 * size})
+	sizes := []int{4 * size * inputs, 4 * size * size, 4 * size, 4 * size}
+	parts := s.split(s.convert(s.join(weights, sizes), float32Kind), 0, sizes...)
 	parts[0], parts[1] = s.reshape(parts[0], 4*size, inputs), s.reshape(parts[1], 4*size, size)
 	return parts
 }

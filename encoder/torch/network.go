@@ -37,6 +37,7 @@ type dense struct {
 	gradient  tensor
 	// Without the fused update, these are ahead of the parameter's own until State.
 	master, mean, square tensor
+	sharedWith           bundle // with which those three last lay end to end
 }
 
 func (b *backend) Train(weights encoder.Weights, rule func(string) encoder.Rule) (encoder.TrainingNetwork, error) {

@@ -119,14 +119,13 @@ func (s *scope) toDevice(x tensor) tensor {
 	return s.call(func(out *tensor) { lib.AtgToDevice(out, x, s.device, lib.AtScalarType(x), nonBlocking, alwaysCopy) })
 }
 
-// join returns the tensors end to end in float32, and each one's part of that.
-func (s *scope) join(tensors []tensor, sizes []int) (whole tensor, parts []tensor) {
+// join returns the tensors end to end.
+func (s *scope) join(tensors []tensor, sizes []int) tensor {
 	flat := make([]tensor, len(tensors))
 	for i, t := range tensors {
 		flat[i] = s.reshape(t, sizes[i])
 	}
-	whole = s.convert(s.cat(0, flat...), float32Kind)
-	return whole, s.split(whole, 0, sizes...)
+	return s.cat(0, flat...)
 }
 
 func (s *scope) selectRows(x tensor, rows []int32) tensor {
