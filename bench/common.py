@@ -30,6 +30,13 @@ def fastest(runs: int, work: Callable[[], object]) -> float:
     return min(times)
 
 
+def has_bfloat16() -> bool:
+    """Say whether the processor has it. Emulated, it would only slow a peer down."""
+    import torch  # which some peers' environments lack
+
+    return any(present for name, present in torch.cpu.get_capabilities().items() if "bf16" in name)
+
+
 def report(figures: dict[str, float]) -> None:
     """Print the line that the Go benchmark reads."""
     print(json.dumps(figures))

@@ -5,7 +5,7 @@ import sys
 import torch
 from transformers import AutoModelForTokenClassification, AutoTokenizer
 
-from common import Sentence, fastest, read_sentences, report
+from common import Sentence, fastest, has_bfloat16, read_sentences, report
 
 MBERT = "google-bert/bert-base-multilingual-cased"
 
@@ -15,6 +15,7 @@ def rate(sentences: list[Sentence], tuned: bool) -> float:
     tokenizer = AutoTokenizer.from_pretrained(MBERT)
     model = AutoModelForTokenClassification.from_pretrained(MBERT, num_labels=13).train()
     optimizer = torch.optim.AdamW(model.parameters(), lr=5e-5, fused=True)
+    halves = tuned and has_bfloat16()
     words = [s.words for s in sentences]
     if tuned:
         words.sort(key=lambda w: len(tokenizer(w, is_split_into_words=True).input_ids))
@@ -25,14 +26,14 @@ def rate(sentences: list[Sentence], tuned: bool) -> float:
 
     def steps(count: int) -> None:
         for batch in batches[:count]:
-            with torch.autocast("cpu", torch.bfloat16, enabled=tuned):
+            with torch.autocast("cpu", torch.bfloat16, enabled=halves):
                 loss = model(**batch, labels=torch.where(batch.attention_mask == 1, 0, -100)).loss
             loss.backward()
             torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
             optimizer.step()
             optimizer.zero_grad()
 
-    steps(len(batches) if tuned else 1)  # bf16 is quicker once every shape is known
+    steps(len(batches) if halves else 1)  # bf16 is quicker once every shape is known
     return len(sentences) / fastest(1, lambda: steps(len(batches)))
 
 

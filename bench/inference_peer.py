@@ -16,7 +16,7 @@ from onnxruntime.transformers.optimizer import optimize_model
 from torch import Tensor
 from transformers import AutoModelForTokenClassification, AutoTokenizer, PreTrainedModel
 
-from common import THREADS, fastest, read_sentences, report
+from common import THREADS, fastest, has_bfloat16, read_sentences, report
 
 MBERT = "google-bert/bert-base-multilingual-cased"
 INPUTS = ["input_ids", "attention_mask", "token_type_ids"]
@@ -115,11 +115,12 @@ def peers(sentences: list[list[str]], work: Path) -> dict[str, Engines]:
     quantize_dynamic(fused, int8, per_channel=True, weight_type=QuantType.QInt8, extra_options=types)
     calibration = nncf.Dataset(batches_of(sentences[:16], 1))
     calibrated = nncf.quantize(openvino.convert_model(plain), calibration, model_type=nncf.ModelType.TRANSFORMER)
+    precision, dtype = ("bf16", torch.bfloat16) if has_bfloat16() else ("fp32", torch.float32)
     return {
         "ort-fp32": onnx_runtime(fused),
         "ort-int8": onnx_runtime(int8),
         "openvino-int8": open_vino(calibrated),
-        "pytorch-bf16": pytorch(model.to(torch.bfloat16)),
+        f"pytorch-{precision}": pytorch(model.to(dtype)),
     }
 
 
