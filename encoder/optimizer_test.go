@@ -58,8 +58,8 @@ func TestQuantizeScalesEachRow(t *testing.T) {
 	assert.Len(t, quantized["w"].Int8, 150)
 	back := quantized.Trainable()
 	assert.Len(t, back, 2)
-	assert.InDeltaSlice(t, weights["w"].Floats[:50], back["w"].Floats[:50], 1000.0/254)
-	assert.InDeltaSlice(t, weights["w"].Floats[50:], back["w"].Floats[50:], 1.0/254)
+	assert.InDeltaSlice(t, weights["w"].Floats[:50], back["w"].Floats[:50], 1000.0/127)
+	assert.InDeltaSlice(t, weights["w"].Floats[50:], back["w"].Floats[50:], 1.0/127)
 	assert.ErrorContains(t, quantized.Check(Shapes{"w": {50, 3}}), "shape")
 }
 

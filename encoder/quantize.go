@@ -23,8 +23,7 @@ func (w Weights) Quantize(except func(name string) bool) Weights {
 		levels, scales, width := make([]int8, len(t.Floats)), Zeros(t.Shape[0]), t.Shape[1]
 		for i := range scales.Floats {
 			row := t.Floats[i*width:][:width]
-			low, high := kernel.Bounds(row)
-			scales.Floats[i] = max(-low, high, 1e-30) / 127
+			scales.Floats[i] = kernel.WeightScale(row)
 			inverse := 1 / float64(scales.Floats[i])
 			for j, v := range row {
 				levels[i*width+j] = int8(math.RoundToEven(float64(v) * inverse))

@@ -12,10 +12,11 @@ package kernel
 
 type instructionSet struct {
 	vectorKernels
-	name     string
-	lanes    int  // float32 values in a vector
-	panel    int  // columns in the widest tile
-	unsigned bool // quantised activations are stored plus 128
+	name      string
+	lanes     int  // float32 values in a vector
+	panel     int  // columns in the widest tile
+	unsigned  bool // quantised activations are stored plus 128
+	saturates bool // the int8 tiles are exact only within pairLimit
 
 	floatTiles [][]floatTile // [rows-1][vectors-1]
 	int8Tiles  [][]int8Tile

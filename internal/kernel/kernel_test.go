@@ -190,6 +190,24 @@ func TestProductsEqualTheirDefinition(t *testing.T) {
 	}
 }
 
+func TestWeightScaleKeepsPairsWithinTheLimit(t *testing.T) {
+	a := &arena{rng: rand.New(rand.NewPCG(1, 1))}
+	for n := 1; n < 300; n++ {
+		row := a.floats(n)
+		scale, widest := float64(WeightScale(row)), 0.0
+		for pair := range slices.Chunk(row, 2) {
+			sum := 0.0
+			for _, w := range pair {
+				level := math.RoundToEven(float64(w) / scale)
+				require.LessOrEqual(t, math.Abs(level), 127.0)
+				sum, widest = sum+level, max(widest, math.Abs(level))
+			}
+			widest = max(widest, math.Abs(sum))
+		}
+		require.InDelta(t, pairLimit-1, widest, 1, "%d weights", n)
+	}
+}
+
 func TestKnownValues(t *testing.T) {
 	x := slices.Repeat([]float32{-100, -1, 1, 100}, 8)
 	GELU(x)

@@ -209,10 +209,11 @@ func int8Tile6x3AVX512(c *float32, a, b, ahead *int8, start *int32, columns, row
 func int8Tile6x4AVX512(c *float32, a, b, ahead *int8, start *int32, columns, rows *float32, cStride, aStride, bStride, steps int)
 
 var setAVX512 = instructionSet{
-	name:     "AVX512",
-	lanes:    16,
-	panel:    64,
-	unsigned: true,
+	name:      "AVX512",
+	lanes:     16,
+	panel:     64,
+	unsigned:  true,
+	saturates: false,
 	vectorKernels: vectorKernels{
 		addScaled:   addScaledAVX512,
 		affine:      affineAVX512,
@@ -373,11 +374,18 @@ func int8Tile4x1AVX2(c *float32, a, b, ahead *int8, start *int32, columns, rows 
 //go:noescape
 func int8Tile4x2AVX2(c *float32, a, b, ahead *int8, start *int32, columns, rows *float32, cStride, aStride, bStride, steps int)
 
+//go:noescape
+func int8Tile5x1AVX2(c *float32, a, b, ahead *int8, start *int32, columns, rows *float32, cStride, aStride, bStride, steps int)
+
+//go:noescape
+func int8Tile5x2AVX2(c *float32, a, b, ahead *int8, start *int32, columns, rows *float32, cStride, aStride, bStride, steps int)
+
 var setAVX2 = instructionSet{
-	name:     "AVX2",
-	lanes:    8,
-	panel:    16,
-	unsigned: false,
+	name:      "AVX2",
+	lanes:     8,
+	panel:     16,
+	unsigned:  true,
+	saturates: true,
 	vectorKernels: vectorKernels{
 		addScaled:   addScaledAVX2,
 		affine:      affineAVX2,
@@ -413,5 +421,6 @@ var setAVX2 = instructionSet{
 		{int8Tile2x1AVX2, int8Tile2x2AVX2},
 		{int8Tile3x1AVX2, int8Tile3x2AVX2},
 		{int8Tile4x1AVX2, int8Tile4x2AVX2},
+		{int8Tile5x1AVX2, int8Tile5x2AVX2},
 	},
 }

@@ -209,10 +209,11 @@ func int8Tile6x3NEON(c *float32, a, b, ahead *int8, start *int32, columns, rows 
 func int8Tile6x4NEON(c *float32, a, b, ahead *int8, start *int32, columns, rows *float32, cStride, aStride, bStride, steps int)
 
 var setNEON = instructionSet{
-	name:     "NEON",
-	lanes:    4,
-	panel:    16,
-	unsigned: false,
+	name:      "NEON",
+	lanes:     4,
+	panel:     16,
+	unsigned:  false,
+	saturates: false,
 	vectorKernels: vectorKernels{
 		addScaled:   addScaledNEON,
 		affine:      affineNEON,

@@ -8,9 +8,10 @@ type Linear struct {
 	floats []float32 // [panel][input][column]
 	bias   []float32
 
-	int8s   []int8    // [panel][input/4][column][4]
-	start   []int32   // [panel][column]: cancels the 128 in unsigned activations
-	columns []float32 // [panel][sum of weights, scale, bias][column]
+	int8s   []int8     // [panel][input/4][column][4]
+	start   []int32    // [panel][column]: cancels the 128 in unsigned activations
+	columns []float32  // [panel][sum of weights, scale, bias][column]
+	excess  [][]excess // [panel]: what the tiles leave out, where they would saturate
 }
 
 // Panels returns the number of parts that Apply and ApplyInt8 divide the outputs into.
@@ -57,10 +58,11 @@ func NewLinearInt8(weights []int8, scales, bias []float32, outputs, inputs int) 
 	depth := (inputs + 3) &^ 3
 	l.int8s = lineAligned[int8](l.Panels() * width * depth)
 	l.start, l.columns = make([]int32, l.Panels()*width), Floats(l.Panels()*3*width)
+	l.excess = make([][]excess, l.Panels())
 	for output := range outputs {
 		first, column := output/width*width, output%width
 		row, panel := weights[output*inputs:][:inputs], l.int8s[first*depth+4*column:]
-		var sum int32
+		var sum, packedSum int32
 		for at := 0; len(row) > 0; at += 4 * width {
 			var group [4]int8
 			if len(row) >= 4 {
@@ -68,11 +70,15 @@ func NewLinearInt8(weights []int8, scales, bias []float32, outputs, inputs int) 
 			} else {
 				row = row[copy(group[:], row):]
 			}
+			sum += sumOf(group)
+			if active.saturates {
+				l.trim(&group, output, at/width, scales[output])
+			}
 			*(*[4]int8)(panel[at:]) = group
-			sum += int32(group[0]) + int32(group[1]) + int32(group[2]) + int32(group[3])
+			packedSum += sumOf(group)
 		}
 		if active.unsigned {
-			l.start[output] = -128 * sum
+			l.start[output] = -128 * packedSum
 		}
 		columns := l.columns[3*first+column:]
 		columns[0], columns[width] = float32(sum), scales[output]
@@ -81,6 +87,10 @@ func NewLinearInt8(weights []int8, scales, bias []float32, outputs, inputs int) 
 		}
 	}
 	return l
+}
+
+func sumOf(group [4]int8) int32 {
+	return int32(group[0]) + int32(group[1]) + int32(group[2]) + int32(group[3])
 }
 
 // ApplyInt8 is Apply for int8 weights.
@@ -100,4 +110,5 @@ func (l *Linear) ApplyInt8(dst Matrix, x *Quantized, panel int) {
 			quarter(next, tile, size), &l.start[panel*width], &l.columns[3*panel*width], &x.scales[2*row],
 			4*dst.Stride, x.stride, 4*width, steps)
 	}
+	addExcess(dst, x, l.excess[panel])
 }

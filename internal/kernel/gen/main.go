@@ -23,6 +23,7 @@ type target struct {
 	tileVectors         int
 	floatRows, int8Rows int
 	unsignedActivations bool
+	saturates           bool // the int8 tiles, unless each pair of weights is within the kernel package's limit
 }
 
 // A source collects the Go side of the kernels.
@@ -34,13 +35,13 @@ type source struct {
 func main() {
 	fields := map[string]string{}
 	amd64 := &source{fields: fields}
-	amd64.add(target{&x86{wide: true}, "AVX512", 16, 4, 6, 6, true})
-	amd64.add(target{&x86{}, "AVX2", 8, 2, 6, 4, false})
+	amd64.add(target{&x86{wide: true}, "AVX512", 16, 4, 6, 6, true, false})
+	amd64.add(target{&x86{}, "AVX2", 8, 2, 6, 5, true, true})
 	writeArch("amd64", amd64, x86Assembly())
 
 	arm := new(neon)
 	arm64 := &source{fields: fields}
-	arm64.add(target{arm, "NEON", 4, 4, 6, 6, false})
+	arm64.add(target{arm, "NEON", 4, 4, 6, 6, false, false})
 	writeArch("arm64", arm64, arm.assembly())
 
 	table := "package kernel\n\n// vectorKernels take a length that is a multiple of the vector's.\ntype vectorKernels struct {\n"
@@ -58,8 +59,8 @@ func (s *source) add(t target) {
 		return name
 	}
 	var table strings.Builder
-	fmt.Fprintf(&table, "var set%s = instructionSet{\nname: %q,\nlanes: %d,\npanel: %d,\nunsigned: %t,\nvectorKernels: vectorKernels{\n",
-		t.name, t.name, t.lanes, t.lanes*t.tileVectors, t.unsignedActivations)
+	fmt.Fprintf(&table, "var set%s = instructionSet{\nname: %q,\nlanes: %d,\npanel: %d,\nunsigned: %t,\nsaturates: %t,\nvectorKernels: vectorKernels{\n",
+		t.name, t.name, t.lanes, t.lanes*t.tileVectors, t.unsignedActivations, t.saturates)
 	for _, k := range vectorKernels {
 		s.fields[k.name] = k.signature
 		fmt.Fprintf(&table, "%s: %s,\n", k.name, declare(k.name, k.signature, func() { k.body(newLoop(t)) }))

@@ -13,12 +13,11 @@ import (
 
 // x86 is AVX2 with FMA or, when wide, AVX-512 with VNNI.
 type x86 struct {
-	wide       bool
-	vecs       []reg.VecVirtual
-	gps        []reg.GPVirtual
-	labels     int
-	magnitudes map[vec]vec // of int8 weights, for AVX2's dot product
-	ones       vec
+	wide   bool
+	vecs   []reg.VecVirtual
+	gps    []reg.GPVirtual
+	labels int
+	ones   reg.VecVirtual // for AVX2's dot product, once the loop at hand has loaded them
 }
 
 var (
@@ -55,7 +54,7 @@ func (m *x86) function(name, signature string, body func()) {
 	asm.Function(name)
 	asm.Attributes(attr.NOSPLIT)
 	asm.SignatureExpr("func" + signature)
-	m.labels, m.magnitudes = 0, map[vec]vec{}
+	m.labels = 0
 	body()
 	asm.VZEROUPPER()
 	asm.RET()
@@ -100,7 +99,7 @@ func (m *x86) result(name string, o op, v vec) {
 }
 
 func (m *x86) repeat(count gp, step int, body func()) {
-	m.labels++
+	m.labels, m.ones = m.labels+1, nil
 	again, done := fmt.Sprint("again", m.labels), fmt.Sprint("done", m.labels)
 	asm.CMPQ(m.gps[count], operand.U32(step))
 	asm.JL(operand.LabelRef(done))
@@ -154,24 +153,25 @@ func (m *x86) store(s storage, p gp, offset int, v vec) {
 	to := m.at(p, offset)
 	if s == halves {
 		v = m.shift(v, -16)
+	} else if s == bytes { // both dot products take their activations unsigned
+		v = m.binary(addInts, v, m.constant(128))
 	}
 	switch {
 	case s == words:
 		asm.VMOVUPS(m.vecs[v], to)
 	case m.wide && s == halves:
 		asm.VPMOVDW(m.vecs[v], to)
-	case m.wide: // VPDPBUSD takes its activations unsigned
-		asm.VPMOVDB(m.vecs[m.binary(addInts, v, m.constant(128))], to)
+	case m.wide:
+		asm.VPMOVDB(m.vecs[v], to)
 	default:
 		packed := asm.XMM()
 		asm.VEXTRACTI128(operand.U8(1), m.vecs[v], packed)
+		asm.VPACKUSDW(packed, m.vecs[v].AsX(), packed)
 		if s == halves {
-			asm.VPACKUSDW(packed, m.vecs[v].AsX(), packed)
 			asm.VMOVDQU(packed, to)
 			return
 		}
-		asm.VPACKSSDW(packed, m.vecs[v].AsX(), packed)
-		asm.VPACKSSWB(packed, packed, packed)
+		asm.VPACKUSWB(packed, packed, packed)
 		asm.VMOVQ(packed, to)
 	}
 }
@@ -209,17 +209,12 @@ func (m *x86) dotAddElement(acc, weights, element vec) {
 		asm.VPDPBUSD(m.vecs[weights], m.vecs[element], m.vecs[acc])
 		return
 	}
-	// VPMADDUBSW wants one side unsigned and saturates at 16 bits. Moving the
-	// weights' signs to the activations keeps a pair of products within 2·128·127.
-	if _, known := m.magnitudes[weights]; !known {
-		if len(m.magnitudes)%2 == 0 {
-			m.ones = m.constant(0x00010001)
-		}
-		m.magnitudes[weights] = m.emit(asm.VPABSB, m.vecs[weights])
+	// VPMADDUBSW saturates at 16 bits, which the kernel package's packing keeps it from reaching.
+	if m.ones == nil {
+		m.ones = m.vecs[m.constant(0x00010001)]
 	}
 	products, r := m.newVec()
-	asm.VPSIGNB(m.vecs[weights], m.vecs[element], r)
-	asm.VPMADDUBSW(r, m.vecs[m.magnitudes[weights]], r)
-	asm.VPMADDWD(m.vecs[m.ones], r, r)
+	asm.VPMADDUBSW(m.vecs[weights], m.vecs[element], r)
+	asm.VPMADDWD(m.ones, r, r)
 	m.accumulate(addInts, acc, products)
 }
