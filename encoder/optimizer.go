@@ -37,6 +37,9 @@ type Rule struct {
 	Decay  bool    // weight decay applies
 	ByRows bool    // a table: each step updates only the rows that it used
 	ThawAt float64 // the share of the steps that pass before it thaws
+	// FewRows, with ByRows, is for a table of which training uses a small part.
+	// A State then holds that part alone, and fits only a table that started alike.
+	FewRows bool
 }
 
 // Parameters is an [Optimizer] for tensors in Go's memory. The zero value is ready to use.
@@ -57,6 +60,7 @@ type Parameter struct {
 	gradient []float32 // a table's is for the rows of this step
 	pending  bool
 	table    *rowIndex
+	changes  *rowChanges
 }
 
 // Add starts to train a tensor, in place.
@@ -65,6 +69,9 @@ func (ps *Parameters) Add(name string, t Tensor, rule Rule) *Parameter {
 	p := &Parameter{Rule: rule, Values: t.Floats, name: name, shape: t.Shape}
 	if rule.ByRows {
 		p.table = newRowIndex(t.Shape[0], len(t.Floats)/t.Shape[0])
+		if rule.FewRows {
+			p.changes = newRowChanges(t.Floats)
+		}
 	} else {
 		p.Mean, p.Square = kernel.Floats(len(t.Floats)), kernel.Floats(len(t.Floats))
 	}
@@ -151,6 +158,9 @@ func (ps *Parameters) State() (Weights, error) {
 		if p.table != nil {
 			state[p.momentName("rows")] = p.table.stored()
 		}
+		if p.changes != nil {
+			state[p.name], state[p.name+"/start"] = p.changedRows(), p.changes.checksum
+		}
 	}
 	return state, nil
 }
@@ -167,6 +177,9 @@ func (p *Parameter) moments() map[string][]float32 {
 func (ps *Parameters) Restore(state Weights) error {
 	for _, p := range ps.list {
 		parts := map[string][]float32{}
+		if p.changes != nil {
+			p.undoChanges()
+		}
 		if _, whole := state[p.momentName("steps")]; whole {
 			if p.table != nil {
 				if err := p.restoreRows(state[p.momentName("rows")]); err != nil {
@@ -175,7 +188,11 @@ func (ps *Parameters) Restore(state Weights) error {
 			}
 			parts = p.moments()
 		}
-		parts[p.name] = p.Values
+		if p.changes == nil {
+			parts[p.name] = p.Values
+		} else if err := p.redoChanges(state[p.name]); err != nil {
+			return err
+		}
 		for name, values := range parts {
 			if len(state[name].Floats) != len(values) {
 				return fmt.Errorf("the state has %d values for %s, want %d", len(state[name].Floats), name, len(values))

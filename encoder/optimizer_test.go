@@ -47,6 +47,38 @@ func TestATableUpdatesOnlyTheRowsInUse(t *testing.T) {
 	assert.Len(t, again.Mean, 3)
 }
 
+func TestAStateOfFewRowsResumesAndGoesBack(t *testing.T) {
+	start := func(seed uint64) (*Parameters, *Parameter) {
+		ps := new(Parameters)
+		return ps, ps.Add("w", Uniform(rand.New(rand.NewPCG(seed, 1)), 1, 1000, 3), Rule{ByRows: true, FewRows: true})
+	}
+	step := func(ps *Parameters, p *Parameter, rows ...int32) Weights {
+		for _, row := range rows {
+			p.AddToRow(row, []float32{1, -2, float32(row)})
+		}
+		require.NoError(t, ps.Update(Update{Rate: 0.1, Scale: 1}))
+		state, err := ps.State()
+		require.NoError(t, err)
+		return state
+	}
+	ps, p := start(1)
+	state := step(ps, p, 7, 999)
+	assert.Len(t, state["w"].Floats, 8)
+	early, earlyValues := Weights{"w": state["w"]}, slices.Clone(p.Values)
+
+	resumed, again := start(1)
+	require.NoError(t, resumed.Restore(step(ps, p, 0, 7)))
+	assert.Equal(t, step(ps, p, 7, 3), step(resumed, again, 7, 3))
+	assert.Equal(t, p.Values, again.Values)
+
+	require.NoError(t, resumed.Restore(early))
+	assert.Equal(t, earlyValues, again.Values, "rows first used later go back too")
+
+	other, unlike := start(2)
+	assert.NotEqual(t, state["w/start"], step(other, unlike)["w/start"])
+	require.ErrorContains(t, ps.Restore(Weights{"w": Zeros(5)}), "do not fit")
+}
+
 func TestQuantizeScalesEachRow(t *testing.T) {
 	weights := Weights{"w": Uniform(rand.New(rand.NewPCG(1, 1)), 1, 3, 50), "b": Zeros(3)}
 	for i := range 50 {

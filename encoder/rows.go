@@ -64,10 +64,17 @@ func (p *Parameter) spreadRows() {
 	}
 }
 
+func (p *Parameter) row(row int32) []float32 {
+	return p.Values[int(row)*p.table.width:][:p.table.width]
+}
+
 func (p *Parameter) addMoments(row int32) {
 	t := p.table
 	t.used = append(t.used, row)
 	t.places[row].moments = int32(len(t.used))
+	if p.changes != nil {
+		p.changes.first = append(p.changes.first, p.row(row)...)
+	}
 	for _, moment := range []*[]float32{&p.Mean, &p.Square} {
 		if len(*moment)+t.width > cap(*moment) {
 			*moment = slices.Grow(*moment, min(len(*moment), len(p.Values)-len(*moment)))
@@ -81,7 +88,7 @@ func (p *Parameter) updateRows(adam *kernel.AdamW) {
 	for i, row := range t.current {
 		place := &t.places[row]
 		at := int(place.moments-1) * t.width
-		adam.Update(p.Values[int(row)*t.width:], p.Mean[at:], p.Square[at:], p.gradient[i*t.width:][:t.width])
+		adam.Update(p.row(row), p.Mean[at:], p.Square[at:], p.gradient[i*t.width:][:t.width])
 		place.gradient = 0
 	}
 	t.current, p.gradient = t.current[:0], p.gradient[:0]
@@ -97,6 +104,9 @@ func (t *rowIndex) stored() Tensor {
 
 func (p *Parameter) restoreRows(stored Tensor) error {
 	p.table, p.Mean, p.Square = newRowIndex(len(p.table.places), p.table.width), nil, nil
+	if p.changes != nil {
+		p.changes.first = nil
+	}
 	for i := range len(stored.Bytes) / 4 {
 		row := binary.LittleEndian.Uint32(stored.Bytes[4*i:])
 		if uint64(row) >= uint64(len(p.table.places)) {

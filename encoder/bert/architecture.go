@@ -129,5 +129,5 @@ func (a *Architecture) rule(name string, m model) encoder.Rule {
 	depth := -1
 	_, _ = fmt.Sscanf(name, "block.%d.", &depth) // the embeddings stay below the first block
 	isTable := isMatrix && depth < 0
-	return encoder.Rule{Rate: math.Pow(a.LayerDecay, float64(m.Layers-1-depth)), Decay: isMatrix && !isTable, ByRows: isTable}
+	return encoder.Rule{Rate: math.Pow(a.LayerDecay, float64(m.Layers-1-depth)), Decay: isMatrix && !isTable, ByRows: isTable, FewRows: isTable}
 }
