@@ -151,9 +151,10 @@ func (m *x86) load(s storage, p gp, offset int) vec {
 
 func (m *x86) store(s storage, p gp, offset int, v vec) {
 	to := m.at(p, offset)
-	if s == halves {
+	switch s {
+	case halves:
 		v = m.shift(v, -16)
-	} else if s == bytes { // both dot products take their activations unsigned
+	case bytes: // both dot products take their activations unsigned
 		v = m.binary(addInts, v, m.constant(128))
 	}
 	switch {
