@@ -62,7 +62,7 @@ func NewLinearInt8(weights []int8, scales, bias []float32, outputs, inputs int) 
 	for output := range outputs {
 		first, column := output/width*width, output%width
 		row, panel := weights[output*inputs:][:inputs], l.int8s[first*depth+4*column:]
-		var sum, packedSum int32
+		var sum, trimmed int32
 		for at := 0; len(row) > 0; at += 4 * width {
 			var group [4]int8
 			if len(row) >= 4 {
@@ -70,15 +70,15 @@ func NewLinearInt8(weights []int8, scales, bias []float32, outputs, inputs int) 
 			} else {
 				row = row[copy(group[:], row):]
 			}
-			sum += sumOf(group)
-			if active.saturates {
-				l.trim(&group, output, at/width, scales[output])
-			}
 			*(*[4]int8)(panel[at:]) = group
-			packedSum += sumOf(group)
+			left, right := int32(group[0])+int32(group[1]), int32(group[2])+int32(group[3])
+			sum += left + right
+			if active.saturates && (pastLimit(left) || pastLimit(right)) {
+				trimmed += l.trim(panel[at:][:4], output, at/width, scales[output])
+			}
 		}
 		if active.unsigned {
-			l.start[output] = -128 * packedSum
+			l.start[output] = -128 * (sum - trimmed)
 		}
 		columns := l.columns[3*first+column:]
 		columns[0], columns[width] = float32(sum), scales[output]
@@ -87,10 +87,6 @@ func NewLinearInt8(weights []int8, scales, bias []float32, outputs, inputs int) 
 		}
 	}
 	return l
-}
-
-func sumOf(group [4]int8) int32 {
-	return int32(group[0]) + int32(group[1]) + int32(group[2]) + int32(group[3])
 }
 
 // ApplyInt8 is Apply for int8 weights.

@@ -4,6 +4,8 @@ package kernel
 // that is exact while the two weights' sum is within ±pairLimit.
 const pairLimit = 128
 
+func pastLimit(sum int32) bool { return sum < -pairLimit || sum > pairLimit }
+
 // WeightScale returns the step for rounding a row of weights to int8. It keeps
 // the pairs within the limit, which costs under half a bit of a typical row.
 func WeightScale(row []float32) float32 {
@@ -24,15 +26,16 @@ type excess struct {
 	weight        float32
 }
 
-// trim moves to the layer's excess what it must of four weights, from the given input on.
-func (l *Linear) trim(group *[4]int8, output, input int, scale float32) {
+// trim moves to the layer's excess what it must of four weights, from the given input on, and returns their sum.
+func (l *Linear) trim(group []int8, output, input int, scale float32) (moved int32) {
 	for i := 0; i < len(group); i += 2 {
-		if sum := int(group[i]) + int(group[i+1]); sum < -pairLimit || sum > pairLimit {
+		if pastLimit(int32(group[i]) + int32(group[i+1])) {
 			panel := &l.excess[output/active.panel]
 			*panel = append(*panel, excess{int32(output % active.panel), int32(input + i), scale * float32(group[i])})
-			group[i] = 0
+			moved, group[i] = moved+int32(group[i]), 0
 		}
 	}
+	return moved
 }
 
 func addExcess(dst Matrix, x *Quantized, weights []excess) {
