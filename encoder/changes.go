@@ -38,8 +38,12 @@ func (p *Parameter) undoChanges() {
 	}
 }
 
-func (p *Parameter) redoChanges(changed Tensor) error {
+func (p *Parameter) redoChanges(state Weights) error {
 	t := p.table
+	changed, found := state[p.name]
+	if !found {
+		return fmt.Errorf("the state has no %s", p.name)
+	}
 	for values := range slices.Chunk(changed.Floats, 1+t.width) {
 		row := math.Float32bits(values[0])
 		if len(values) != 1+t.width || uint64(row) >= uint64(len(t.places)) {

@@ -190,7 +190,7 @@ func (ps *Parameters) Restore(state Weights) error {
 		}
 		if p.changes == nil {
 			parts[p.name] = p.Values
-		} else if err := p.redoChanges(state[p.name]); err != nil {
+		} else if err := p.redoChanges(state); err != nil {
 			return err
 		}
 		for name, values := range parts {

@@ -77,6 +77,7 @@ func TestAStateOfFewRowsResumesAndGoesBack(t *testing.T) {
 	other, unlike := start(2)
 	assert.NotEqual(t, state["w/start"], step(other, unlike)["w/start"])
 	require.ErrorContains(t, ps.Restore(Weights{"w": Zeros(5)}), "do not fit")
+	require.ErrorContains(t, ps.Restore(Weights{}), "has no w")
 }
 
 func TestQuantizeScalesEachRow(t *testing.T) {
