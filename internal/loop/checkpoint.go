@@ -10,6 +10,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -131,7 +132,9 @@ func (r *Run) resume() error {
 	if err != nil {
 		return fmt.Errorf("resuming from %s: %w; delete it to start again", r.file, err)
 	}
-	r.best = under(file.Weights, bestPrefix).Trainable()
+	r.best = under(file.Weights, bestPrefix)
+	// The rest of the file is garbage now, in memory that libtorch cannot take while Go holds it.
+	debug.FreeOSMemory()
 	r.say("resuming at step %d from %s", r.Step, r.file)
 	return nil
 }
