@@ -41,8 +41,28 @@ func (o *objective) Restore(state encoder.Weights) error {
 	return o.training.model.setTransitions(o.transitions.Values)
 }
 
-// loss returns the mean loss of the batch's sentences, and its gradient.
-func (o *objective) loss(batch []int, scores []float32) (float64, []float32, error) {
+// teach has the trainer learn from a step's sentences, and returns their mean loss.
+func (o *objective) teach(trainer encoder.Trainer, step encoder.Step) (total float64, err error) {
+	parts, share := [][]int{step.Batch}, 1/float64(len(step.Batch))
+	if divider, ok := trainer.(encoder.Divider); ok {
+		parts = divider.Divide(step.Batch)
+	}
+	for _, step.Batch = range parts {
+		err := trainer.Learn(step, func(scores []float32) ([]float32, error) {
+			loss, gradient, err := o.loss(step.Batch, scores, share)
+			total += loss
+			return gradient, err
+		})
+		if err != nil {
+			return 0, asDivergence(err)
+		}
+		step.Seed += 1 << 48 // other dropout for the next part, and not a later step's
+	}
+	return total, nil
+}
+
+// loss returns a share of the sum of the sentences' losses, and its gradient.
+func (o *objective) loss(batch []int, scores []float32, share float64) (float64, []float32, error) {
 	t, words := o.training, 0
 	for _, i := range batch {
 		words += len(t.words[i])
@@ -52,7 +72,7 @@ func (o *objective) loss(batch []int, scores []float32) (float64, []float32, err
 	}
 	o.gradient = slices.Grow(o.gradient[:0], len(scores))[:len(scores)]
 	clear(o.gradient)
-	total, share, start := 0.0, 1/float64(len(batch)), 0
+	total, start := 0.0, 0
 	for _, i := range batch {
 		e, end := &t.examples[i], start+len(t.words[i])*t.Tags.Len()
 		if e.labels != nil {

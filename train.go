@@ -151,13 +151,7 @@ func (t *training) descend(ctx context.Context, trainer encoder.Trainer) (_ *loo
 		Parts:       []loop.Part{{Name: "encoder", Optimizer: trainer, Rate: t.Rate}, {Name: "crf", Optimizer: objective, Rate: t.CRFRate}},
 		Batches:     loop.Shuffled(t.words, t.Settings, t.Seed),
 		Checkpoints: loop.Checkpoints{Output: t.Output, Interval: t.CheckpointEvery},
-		Learn: func(step encoder.Step) (loss float64, err error) {
-			err = trainer.Learn(step, func(scores []float32) (gradient []float32, err error) {
-				loss, gradient, err = objective.loss(step.Batch, scores)
-				return gradient, err
-			})
-			return loss, asDivergence(err)
-		},
+		Learn:       func(step encoder.Step) (float64, error) { return objective.teach(trainer, step) },
 	}
 	if len(t.Dev) > 0 {
 		job.Validate = func() (float64, string, error) {

@@ -32,8 +32,11 @@ var ErrNoBackend = errors.New(`training a network needs libtorch: run "make buil
 type TrainingNetwork interface {
 	Network
 	Optimizer
-	// Learn is Run with dropout on. It then back-propagates the objectives that pass has named.
+	// Learn is Run with dropout on. It then back-propagates the objectives that
+	// pass has named. Gradients add up until Update.
 	Learn(step Step, pass func(TrainingGraph) error) error
+	// Room is how many activations one call of Learn should keep at most.
+	Room() int
 	Close() error
 }
 

@@ -69,6 +69,12 @@ type Trainer interface {
 	Finish() (Encoder, error)
 }
 
+// A Divider is a Trainer for which a whole batch may take too much memory. Learn
+// is called for each part, and the parts' gradients must add up until Update.
+type Divider interface {
+	Divide(batch []int) [][]int
+}
+
 // A Step is one batch of training.
 type Step struct {
 	Batch    []int   // indexes into Task.Sentences

@@ -104,3 +104,11 @@ func (c *config) hidden(g encoder.Graph, p *pack, dropout float64) encoder.Value
 func (c *config) scores(g encoder.Graph, p *pack, dropout float64) encoder.Value {
 	return g.Linear(g.Dropout(c.hidden(g, p, dropout), dropout, nil), head, encoder.Identity)
 }
+
+// activations estimates how many values hidden keeps for the backward pass.
+func (c *config) activations(p *pack) (n int) {
+	for _, pieces := range p.lengths {
+		n += c.Layers * pieces * (8*c.Width + 2*c.Inner + 2*c.Heads*pieces)
+	}
+	return n
+}

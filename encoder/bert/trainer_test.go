@@ -4,6 +4,7 @@ package bert
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -36,6 +37,22 @@ func TestStepsEqualPyTorch(t *testing.T) {
 		require.NoError(t, err)
 		assert.InDeltaSlice(t, want.TrainedLogits, got, tolerance)
 	}
+}
+
+type cramped struct {
+	encoder.TrainingNetwork
+	room int
+}
+
+func (c cramped) Room() int { return c.room }
+
+func TestABatchIsDividedToFitTheRoom(t *testing.T) {
+	short, long := []string{"a"}, slices.Repeat([]string{"a"}, 20)
+	tr := &trainer{transformer: transformer{model: open(t, "testdata/bert")}, sentences: [][]string{short, long}}
+	tr.add(short)
+	tr.TrainingNetwork = cramped{room: 2 * tr.activations(&tr.pack)}
+	assert.Equal(t, [][]int{{0, 0}}, tr.Divide([]int{0, 0}))
+	assert.Equal(t, [][]int{{1}, {0, 0}, {0}, {1}, {0}}, tr.Divide([]int{1, 0, 0, 0, 1, 0}))
 }
 
 func TestStudentKeepsLayersAndPieces(t *testing.T) {

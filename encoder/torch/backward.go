@@ -69,7 +69,11 @@ func (g *graph) backward() {
 	check()
 	g.s.owned = append(g.s.owned, gradients...)
 	for i, d := range g.used {
-		if lib.AtDefined(gradients[i]) {
+		switch {
+		case !lib.AtDefined(gradients[i]):
+		case d.gradient != nil:
+			g.s.binary(lib.AtgAdd_, d.gradient, gradients[i])
+		default:
 			d.gradient = g.gradients.unary(lib.AtgContiguous, gradients[i])
 			g.updated = append(g.updated, d)
 		}

@@ -86,7 +86,6 @@ func (n *network) Learn(step encoder.Step, pass func(encoder.TrainingGraph) erro
 		n.collected = time.Now()
 	}
 	return n.do(func(s *scope) error {
-		n.dropGradients()
 		lib.AtGradSetEnabled(1)
 		g := &graph{network: n, s: s, held: newScope(s.backend), rng: rand.New(rand.NewPCG(step.Seed, 0)), progress: step.Progress}
 		defer g.free()
@@ -98,8 +97,23 @@ func (n *network) Learn(step encoder.Step, pass func(encoder.TrainingGraph) erro
 	})
 }
 
+// Room keeps mBERT's training on a CPU under 4 GB. A GPU has more, since its passes are dear to start.
+func (n *network) Room() int {
+	bytes := 512 << 20
+	if !n.backend.onHost {
+		bytes *= 8
+	}
+	if n.backend.kind == bfloat16Kind {
+		return bytes / 2
+	}
+	return bytes / 4
+}
+
 func (n *network) dropGradients() {
 	n.gradients.free()
+	for _, d := range n.updated {
+		d.gradient = nil
+	}
 	n.updated = n.updated[:0]
 }
 

@@ -57,11 +57,13 @@ func train(t *testing.T, b *backend, rule encoder.Rule) encoder.TrainingNetwork 
 	return network
 }
 
+func learnEverything(g encoder.TrainingGraph) error {
+	g.CrossEntropy(everything(g), []int32{0, 5, 2, 2})
+	return nil
+}
+
 func step(t *testing.T, network encoder.TrainingNetwork, progress float64) (gradientSquares float64) {
-	require.NoError(t, network.Learn(encoder.Step{Progress: progress}, func(g encoder.TrainingGraph) error {
-		g.CrossEntropy(everything(g), []int32{0, 5, 2, 2})
-		return nil
-	}))
+	require.NoError(t, network.Learn(encoder.Step{Progress: progress}, learnEverything))
 	gradientSquares, err := network.GradientSquares()
 	require.NoError(t, err)
 	require.NoError(t, network.Update(encoder.Update{Rate: 0.01, WeightDecay: 0.5, Scale: 0.7}))
@@ -102,6 +104,20 @@ func TestAGPUTrainsAsTheCPUDoes(t *testing.T) {
 	}
 	assert.InDeltaSlice(t, results[0], results[1], tolerance)
 	assert.InEpsilonSlice(t, norms[:3], norms[3:], tolerance)
+}
+
+func TestGradientsAddUpUntilAnUpdate(t *testing.T) {
+	usual, err := New(Options{})
+	require.NoError(t, err)
+	for _, b := range []*backend{exact(), usual.(*backend)} {
+		once := step(t, train(t, b, encoder.Rule{}), 0)
+		network := train(t, b, encoder.Rule{})
+		require.NoError(t, network.Learn(encoder.Step{}, learnEverything))
+		assert.InEpsilon(t, 4*once, step(t, network, 0), 1e-3)
+		left, err := network.GradientSquares()
+		require.NoError(t, err)
+		assert.Zero(t, left)
+	}
 }
 
 func TestFrozenWeightsThaw(t *testing.T) {

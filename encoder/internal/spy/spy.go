@@ -3,6 +3,7 @@ package spy
 
 import (
 	"fmt"
+	"math"
 
 	"persner/encoder"
 	"persner/encoder/cpu"
@@ -42,6 +43,9 @@ func (s *Session) Learn(_ encoder.Step, pass func(encoder.TrainingGraph) error) 
 	s.Steps, s.Drops = s.Steps+1, nil
 	return s.Run(func(g encoder.Graph) error { return pass(graph{g, s}) })
 }
+
+// Room implements [encoder.TrainingNetwork].
+func (*Session) Room() int { return math.MaxInt }
 
 // Close implements [encoder.TrainingNetwork].
 func (*Session) Close() error { return nil }
