@@ -78,8 +78,9 @@ func (g *graph) attend(qkv tensor, b batch, lengths []int, heads, size int, drop
 			mask[i] = unseen
 		}
 	}
-	scores := s.times(s.binary(lib.AtgBmm, queries, s.transpose(keys, 1, 2)), 1/math.Sqrt(float64(size)))
-	scores = s.binary(lib.AtgAdd, scores, s.upload(mask, s.kind, count*heads, 1, n))
+	// In place: for long sequences, copies would leave holes in the heap that glibc cannot fill again.
+	scores := s.withScalar(lib.AtgMulScalar_, s.binary(lib.AtgBmm, queries, s.transpose(keys, 1, 2)), 1/math.Sqrt(float64(size)))
+	scores = s.binary(lib.AtgAdd_, scores, s.upload(mask, s.kind, count*heads, 1, n))
 	weights := s.call(func(out *tensor) { lib.AtgSoftmax(out, scores, 2, s.kind) })
 	mixed := s.binary(lib.AtgBmm, g.drop(weights, dropout, count*heads, n, n), values)
 	return s.reshape(s.transpose(s.reshape(mixed, count, heads, n, size), 1, 2), count*n, heads*size)
