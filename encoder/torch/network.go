@@ -97,7 +97,7 @@ func (n *network) Learn(step encoder.Step, pass func(encoder.TrainingGraph) erro
 	})
 }
 
-// Room keeps mBERT's training on a CPU under 4 GB. A GPU has more, since its passes are dear to start.
+// Room keeps mBERT's steps on a CPU under 4 GB for usual sentences. A GPU has more, since its passes are dear to start.
 func (n *network) Room() int {
 	bytes := 512 << 20
 	if !n.backend.onHost {
