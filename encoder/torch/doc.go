@@ -10,5 +10,6 @@
 // AdamW updates stay in float32. Sentences are packed end to end, and
 // only attention and LSTMs pad them.
 //
-// With glibc, using the back end sets malloc, for the whole process, to keep up to 1 GB that was freed.
+// With glibc, using the back end sets malloc, for the whole process, to keep what was freed.
+// That goes back to the system once a minute in training, and when a network is closed.
 package torch

@@ -27,6 +27,7 @@ type network struct {
 	masks      map[maskKey]maskPool
 	rows       []float32 // scratch
 	collected  time.Time
+	returned   time.Time
 }
 
 // A dense is a tensor that libtorch computes with.
@@ -79,12 +80,7 @@ func (n *network) Run(pass func(encoder.Graph) error) error {
 }
 
 func (n *network) Learn(step encoder.Step, pass func(encoder.TrainingGraph) error) error {
-	// Go collects when the heap has doubled, which beside such weights is gigabytes of garbage.
-	const collectEvery = 5 * time.Second
-	if time.Since(n.collected) > collectEvery {
-		runtime.GC()
-		n.collected = time.Now()
-	}
+	n.tidyMemory()
 	return n.do(func(s *scope) error {
 		lib.AtGradSetEnabled(1)
 		g := &graph{network: n, s: s, held: newScope(s.backend), rng: rand.New(rand.NewPCG(step.Seed, 0)), progress: step.Progress}
@@ -95,6 +91,19 @@ func (n *network) Learn(step encoder.Step, pass func(encoder.TrainingGraph) erro
 		g.backward()
 		return nil
 	})
+}
+
+func (n *network) tidyMemory() {
+	// Go collects when the heap has doubled, which beside such weights is gigabytes of garbage.
+	if time.Since(n.collected) > 5*time.Second {
+		runtime.GC()
+		n.collected = time.Now()
+	}
+	// Batches of ever new sizes leave ever more holes in malloc's heap.
+	if time.Since(n.returned) > time.Minute {
+		returnFreedMemory()
+		n.returned = time.Now()
+	}
 }
 
 // Room keeps mBERT's steps on a CPU under 4 GB for usual sentences. A GPU has more, since its passes are dear to start.
@@ -120,5 +129,6 @@ func (n *network) dropGradients() {
 func (n *network) Close() error {
 	n.stop()
 	n.dropGradients()
+	returnFreedMemory()
 	return nil
 }

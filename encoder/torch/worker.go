@@ -4,9 +4,6 @@ package torch
 
 /*
 #include <stdlib.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 // In gotch's C layer, with no Go wrapper.
 void at_set_num_threads(int);
@@ -17,12 +14,6 @@ static void prepare_thread(int threads) {
 	at_set_num_threads(threads);
 	// Idle OpenMP threads would spin for 200 ms on the cores that the update needs.
 	if (kmp_set_blocktime) kmp_set_blocktime(1);
-#ifdef __GLIBC__
-	// Each step frees and takes the same large blocks; giving them back costs page faults.
-	mallopt(M_MMAP_THRESHOLD, 32 << 20);
-	mallopt(M_TRIM_THRESHOLD, 1 << 30);
-	mallopt(M_TOP_PAD, 64 << 20);
-#endif
 }
 */
 import "C"
@@ -54,6 +45,7 @@ func newWorker(b *backend) *worker {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		C.prepare_thread(C.int(b.threads))
+		keepFreedMemory()
 		for job := range jobs {
 			job()
 		}
