@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"persner/baseline"
+	"persner/dataset"
 	"persner/encoder"
 	"persner/encoder/bert"
 	"persner/encoder/bilstm"
@@ -115,6 +116,10 @@ func (f *architectureFlags) bilstm(s *session, backend encoder.TrainingBackend) 
 	a := bilstm.New(backend, nil)
 	if f.From != "" {
 		a.Vectors, err = vectors.Load(s.ctx, f.From, vectors.ReadOptions{MaxWords: f.MaxVectors, NoSubwords: f.MaxVectors != 0, Progress: s.progress})
+	}
+	if errors.Is(err, dataset.ErrEncoding) {
+		// A corpus's encoding would garble vectors in UTF-8, so it is not passed on.
+		return nil, fmt.Errorf("%s: its words are not UTF-8 text; save it as UTF-8, since --encoding is only for corpora", f.From)
 	}
 	return a, err
 }

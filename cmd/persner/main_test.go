@@ -180,6 +180,11 @@ func TestNetworks(t *testing.T) {
 		assert.Contains(t, r.log, "make build")
 		return
 	}
+	require.NoError(t, os.WriteFile(in("legacy.vec"), []byte("2 2\n\xd3\xe1\xc7\xe3 1 2\n\xe3\xe4 3 4\n"), 0o600))
+	refusal := call(t, "", "train", "--arch", "bilstm", "--from", in("legacy.vec"), "--out", in("bilstm"), trainFile).log
+	assert.Contains(t, refusal, "save it as UTF-8")
+	assert.NotContains(t, refusal, "The flag for that")
+
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // such small products only lose by threads
 	assert.Contains(t, ok(t, "", "pretrain", "--set", "embedding=16,hidden=16,holdout=0.4", "--out", in("language"), rawFile).log, "perplexity")
 	ok(t, "", "pretrain", "--from", in("language"), "--out", in("tuned"), rawFile)
