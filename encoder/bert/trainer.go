@@ -52,9 +52,47 @@ func (t *trainer) Learn(step encoder.Step, loss func([]float32) ([]float32, erro
 		}
 		t.add(words)
 	}
+	if len(step.Batch) == 1 && len(t.pack.lengths) > 1 && t.activations(&t.pack) > t.Room() {
+		return t.learnByWindow(step, loss)
+	}
 	return t.TrainingNetwork.Learn(step, func(g encoder.TrainingGraph) error {
 		return encoder.Backpropagate(g, t.scores(g, &t.pack, t.dropout), loss)
 	})
+}
+
+// learnByWindow keeps one window's activations at a time. The CRF's loss needs
+// the whole sentence's scores first, so each window is read twice.
+func (t *trainer) learnByWindow(step encoder.Step, loss func([]float32) ([]float32, error)) error {
+	var scores []float32
+	err := t.eachWindow(step, func(g encoder.TrainingGraph, x encoder.Value, _ window) { scores = g.Read(scores, x) })
+	if err != nil {
+		return err
+	}
+	gradient, err := loss(scores)
+	if err != nil {
+		return err
+	}
+	return t.eachWindow(step, func(g encoder.TrainingGraph, x encoder.Value, w window) {
+		g.Gradient(x, gradient[w.first*t.Outputs:w.last*t.Outputs])
+	})
+}
+
+// eachWindow scores the last sentence added, with the same dropout on every call.
+func (t *trainer) eachWindow(step encoder.Step, use func(g encoder.TrainingGraph, scores encoder.Value, w window)) error {
+	seeds := rand.NewPCG(step.Seed, 2)
+	for w := range t.sentence.windows(t.Window) {
+		t.pack.reset()
+		t.pack.add(&t.model, &t.sentence, w)
+		step.Seed = seeds.Uint64()
+		err := t.TrainingNetwork.Learn(step, func(g encoder.TrainingGraph) error {
+			use(g, t.scores(g, &t.pack, t.dropout), w)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (t *trainer) Finish() (encoder.Encoder, error) {

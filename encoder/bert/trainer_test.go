@@ -55,6 +55,58 @@ func TestABatchIsDividedToFitTheRoom(t *testing.T) {
 	assert.Equal(t, [][]int{{1}, {0, 0}, {0}, {1}, {0}}, tr.Divide([]int{1, 0, 0, 0, 1, 0}))
 }
 
+// watched records the scores that each pass takes a gradient of.
+type watched struct {
+	cramped
+	passes [][]float32
+}
+
+func (w *watched) Learn(step encoder.Step, pass func(encoder.TrainingGraph) error) error {
+	return w.cramped.Learn(step, func(g encoder.TrainingGraph) error { return pass(watchedGraph{g, w}) })
+}
+
+type watchedGraph struct {
+	encoder.TrainingGraph
+	network *watched
+}
+
+func (g watchedGraph) Gradient(x encoder.Value, gradient []float32) {
+	g.network.passes = append(g.network.passes, g.Read(nil, x))
+	g.TrainingGraph.Gradient(x, gradient)
+}
+
+func TestASentenceTooLongForTheRoomIsLearntByWindow(t *testing.T) {
+	backend, err := torch.New(torch.Options{Float32: true})
+	require.NoError(t, err)
+	long := slices.Repeat(references(t)["testdata/bert"].Sentences[0], 8)
+	learn := func(room int, dropout float64) (scores []float32, passes [][]float32, squares float64) {
+		a := New(backend)
+		a.From, a.Window, a.Dropout = "testdata/bert", 16, dropout
+		started, err := a.Start(t.Context(), encoder.Task{Tags: 3, Sentences: [][]string{long}, Progress: func(encoder.Progress) {}})
+		require.NoError(t, err)
+		tr := started.(*trainer)
+		defer func() { assert.NoError(t, tr.Close()) }()
+		network := &watched{cramped: cramped{tr.TrainingNetwork, room}}
+		tr.TrainingNetwork = network
+		require.NoError(t, tr.Learn(encoder.Step{Batch: []int{0}}, func(s []float32) ([]float32, error) {
+			scores = s
+			return s, nil
+		}))
+		squares, err = tr.GradientSquares()
+		require.NoError(t, err)
+		return scores, network.passes, squares
+	}
+	wantScores, whole, wantSquares := learn(math.MaxInt, 0)
+	scores, windows, squares := learn(1, 0)
+	assert.Len(t, whole, 1)
+	assert.Greater(t, len(windows), 2)
+	assert.InDeltaSlice(t, wantScores, scores, 1e-5)
+	assert.InEpsilon(t, wantSquares, squares, 1e-4)
+
+	scores, windows, _ = learn(1, 0.3)
+	assert.Equal(t, scores, slices.Concat(windows...), "the gradient is of the scores that the loss saw")
+}
+
 func TestStudentKeepsLayersAndPieces(t *testing.T) {
 	backend, err := torch.New(torch.Options{Float32: true})
 	require.NoError(t, err)
