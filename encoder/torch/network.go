@@ -15,19 +15,21 @@ import (
 )
 
 // A network keeps its float32 weights in Go's memory. Embedding tables stay
-// there, and a pass copies in the rows that it needs; the rest have a working copy in libtorch.
+// there, and a pass copies in the rows that it needs. libtorch borrows the rest, or
+// has a working copy if it needs them in bfloat16 or on a GPU.
 type network struct {
 	*worker
-	weights    encoder.Weights
-	parameters encoder.Parameters
-	trained    map[string]*encoder.Parameter
-	dense      map[string]*dense
-	updated    []*dense // those with a gradient, in a fixed order
-	gradients  *scope
-	masks      map[maskKey]maskPool
-	rows       []float32 // scratch
-	collected  time.Time
-	returned   time.Time
+	weights     encoder.Weights
+	parameters  encoder.Parameters
+	trained     map[string]*encoder.Parameter
+	dense       map[string]*dense
+	denseValues int      // that train
+	updated     []*dense // those with a gradient, in a fixed order
+	gradients   *scope
+	masks       map[maskKey]maskPool
+	rows        []float32 // scratch
+	collected   time.Time
+	returned    time.Time
 }
 
 // A dense is a tensor that libtorch computes with.
@@ -49,6 +51,9 @@ func (b *backend) Train(weights encoder.Weights, rule func(string) encoder.Rule)
 	for _, name := range slices.Sorted(maps.Keys(weights)) {
 		if r := rule(name); !r.Frozen && weights[name].Floats != nil {
 			n.trained[name] = n.parameters.Add(name, weights[name], r)
+			if !r.ByRows {
+				n.denseValues += len(weights[name].Floats)
+			}
 		}
 	}
 	runtime.AddCleanup(n, (*worker).stop, n.worker)
@@ -61,7 +66,12 @@ func (n *network) weight(s *scope, name string) *dense {
 		return d
 	}
 	t := n.weights.Float(name)
-	d := &dense{parameter: n.trained[name], shape: t.Shape, working: n.kept.own(s.upload(t.Floats, n.backend.kind, t.Shape...))}
+	d := &dense{parameter: n.trained[name], shape: t.Shape}
+	if s.borrowsWeights() {
+		d.working = n.kept.own(n.borrow(s, t.Floats, t.Shape...))
+	} else {
+		d.working = n.kept.own(s.upload(t.Floats, s.kind, t.Shape...))
+	}
 	if p := d.parameter; p != nil && !n.backend.onHost {
 		d.master = n.kept.own(s.upload(p.Values, float32Kind, t.Shape...))
 		d.mean = n.kept.own(s.upload(p.Mean, float32Kind, t.Shape...))
@@ -112,6 +122,8 @@ func (n *network) Room() int {
 	if !n.backend.onHost {
 		bytes *= 8
 	}
+	// Every pass reads all the weights and adds to all the gradients, so a larger network needs longer ones.
+	bytes = max(bytes, 6*n.denseValues)
 	if n.backend.kind == bfloat16Kind {
 		return bytes / 2
 	}

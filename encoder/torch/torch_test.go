@@ -187,3 +187,17 @@ func TestAttentionOverSeveralBatchesEqualsPlainGo(t *testing.T) {
 	require.Len(t, results[0], 363*6)
 	assert.InDeltaSlice(t, results[0], results[1], 1e-4)
 }
+
+func TestALargeNetworkHasMoreRoom(t *testing.T) {
+	room := func(values int, rule encoder.Rule) int {
+		weights := encoder.Weights{"layer.weight": encoder.Zeros(values>>20, 1<<20)}
+		network, err := exact().Train(weights, func(string) encoder.Rule { return rule })
+		require.NoError(t, err)
+		defer func() { assert.NoError(t, network.Close()) }()
+		return network.Room()
+	}
+	const usual, large = 128 << 20, 96 << 20
+	assert.Equal(t, usual, room(1<<20, encoder.Rule{}))
+	assert.Equal(t, large*3/2, room(large, encoder.Rule{}))
+	assert.Equal(t, usual, room(large, encoder.Rule{ByRows: true}), "a pass reads little of a table")
+}

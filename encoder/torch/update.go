@@ -85,7 +85,6 @@ func (d *dense) updateFused(k kind, adam *kernel.AdamW, start, end int) {
 		return
 	}
 	adam.Update(values, mean, square, memory[float32](d.gradient, end)[start:])
-	copy(memory[float32](d.working, end)[start:], values)
 }
 
 func (n *network) State() (encoder.Weights, error) {

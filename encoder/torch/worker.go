@@ -35,6 +35,7 @@ type worker struct {
 	mu      sync.Mutex
 	jobs    chan func() // nil once stopped
 	kept    *scope      // tensors that live as long as the worker
+	pinned  runtime.Pinner
 }
 
 var errClosed = errors.New("torch: the network is closed")
@@ -89,6 +90,7 @@ func (w *worker) stop() {
 	defer w.mu.Unlock()
 	if w.jobs != nil {
 		w.kept.free()
+		w.pinned.Unpin()
 		close(w.jobs)
 		w.jobs = nil
 	}
