@@ -71,7 +71,7 @@ func (g *graph) learns(p *encoder.Parameter) bool {
 	return g.rng != nil && p != nil && g.progress >= p.ThawAt
 }
 
-// parameter returns a working copy, or nil for a tensor that the network does not have.
+// parameter returns a weight to compute with, or nil for one that the network does not have.
 func (g *graph) parameter(name string) tensor {
 	if _, exists := g.weights[name]; !exists {
 		return nil

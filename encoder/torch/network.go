@@ -19,17 +19,16 @@ import (
 // has a working copy if it needs them in bfloat16 or on a GPU.
 type network struct {
 	*worker
-	weights     encoder.Weights
-	parameters  encoder.Parameters
-	trained     map[string]*encoder.Parameter
-	dense       map[string]*dense
-	denseValues int      // that train
-	updated     []*dense // those with a gradient, in a fixed order
-	gradients   *scope
-	masks       map[maskKey]maskPool
-	rows        []float32 // scratch
-	collected   time.Time
-	returned    time.Time
+	weights    encoder.Weights
+	parameters encoder.Parameters
+	trained    map[string]*encoder.Parameter
+	dense      map[string]*dense
+	updated    []*dense // those with a gradient, in a fixed order
+	gradients  *scope
+	masks      map[maskKey]maskPool
+	rows       []float32 // scratch
+	collected  time.Time
+	returned   time.Time
 }
 
 // A dense is a tensor that libtorch computes with.
@@ -51,16 +50,13 @@ func (b *backend) Train(weights encoder.Weights, rule func(string) encoder.Rule)
 	for _, name := range slices.Sorted(maps.Keys(weights)) {
 		if r := rule(name); !r.Frozen && weights[name].Floats != nil {
 			n.trained[name] = n.parameters.Add(name, weights[name], r)
-			if !r.ByRows {
-				n.denseValues += len(weights[name].Floats)
-			}
 		}
 	}
 	runtime.AddCleanup(n, (*worker).stop, n.worker)
 	return n, nil
 }
 
-// weight returns a tensor's working copy, which is made on first use.
+// weight returns a tensor as libtorch holds it, borrowed or copied on first use.
 func (n *network) weight(s *scope, name string) *dense {
 	if d := n.dense[name]; d != nil {
 		return d
@@ -123,11 +119,21 @@ func (n *network) Room() int {
 		bytes *= 8
 	}
 	// Every pass reads all the weights and adds to all the gradients, so a larger network needs longer ones.
-	bytes = max(bytes, 6*n.denseValues)
+	bytes = max(bytes, n.denseBytes()*3/2)
 	if n.backend.kind == bfloat16Kind {
 		return bytes / 2
 	}
 	return bytes / 4
+}
+
+// denseBytes is the size of the weights that train whole.
+func (n *network) denseBytes() (bytes int) {
+	for _, p := range n.trained {
+		if !p.ByRows {
+			bytes += 4 * len(p.Values)
+		}
+	}
+	return bytes
 }
 
 func (n *network) dropGradients() {
