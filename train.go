@@ -115,12 +115,15 @@ func newTraining(architecture encoder.Architecture, sentences []dataset.Sentence
 }
 
 func (t *training) run(ctx context.Context) (_ *Recognizer, err error) {
-	task := encoder.Task{Tags: t.Tags.Len(), Seed: t.Seed, Progress: t.Progress}
+	task := encoder.Task{Tags: t.Tags.Len(), Seed: t.Seed, Progress: t.Progress, CheckpointEvery: t.CheckpointEvery}
 	if task.Sentences, err = normalize(t.model.form, t.words, 0); err != nil {
 		return nil, err
 	}
 	for _, e := range t.examples {
 		task.Labels = append(task.Labels, e.labels)
+	}
+	if task.Kept, err = t.keptFile(); err != nil {
+		return nil, err
 	}
 	trainer, err := t.architecture.Start(ctx, task)
 	if err != nil {
@@ -140,7 +143,26 @@ func (t *training) run(ctx context.Context) (_ *Recognizer, err error) {
 			return nil, err
 		}
 		return t.model, t.model.temper(float32(cmp.Or(t.ScoreScale, 1)))
-	})
+	}, task.Kept)
+}
+
+// startIsKnown reports whether the run's identity covers its first weights too.
+func (t *training) startIsKnown() bool {
+	derived, ok := t.architecture.(encoder.Derived)
+	return ok && derived.Origin() != nil
+}
+
+func (t *training) digest() (string, error) {
+	return loop.Identity(append(t.identity, t.model.tags)...)
+}
+
+// keptFile returns a name that only this run has, if it can tell one before it starts.
+func (t *training) keptFile() (string, error) {
+	if t.Output == "" || atomicfile.IsStream(t.Output) || !t.startIsKnown() {
+		return "", nil
+	}
+	digest, err := t.digest()
+	return t.Output + "." + digest + ".stage", err
 }
 
 // descend runs the loop over the encoder and the CRF.
@@ -150,7 +172,7 @@ func (t *training) descend(ctx context.Context, trainer encoder.Trainer) (_ *loo
 		Settings: t.Settings, Seed: t.Seed, Progress: t.Progress,
 		Parts:       []loop.Part{{Name: "encoder", Optimizer: trainer, Rate: t.Rate}, {Name: "crf", Optimizer: objective, Rate: t.CRFRate}},
 		Batches:     loop.Shuffled(t.words, t.Settings, t.Seed),
-		Checkpoints: loop.Checkpoints{Output: t.Output, Interval: t.CheckpointEvery},
+		Checkpoints: loop.Checkpoints{Output: t.Output, Interval: t.CheckpointEvery, StartIsKnown: t.startIsKnown()},
 		Learn:       func(step encoder.Step) (float64, error) { return objective.teach(trainer, step) },
 	}
 	if len(t.Dev) > 0 {
@@ -162,11 +184,8 @@ func (t *training) descend(ctx context.Context, trainer encoder.Trainer) (_ *loo
 			return report.Phrase.F1, fmt.Sprintf("development F1 %.2f word, %.2f phrase", report.Word.F1, report.Phrase.F1), nil
 		}
 	}
-	if derived, ok := t.architecture.(encoder.Derived); ok {
-		job.StartIsKnown = derived.Origin() != nil
-	}
 	if t.Output != "" {
-		if job.Identity, err = loop.Identity(append(t.identity, t.model.tags)...); err != nil {
+		if job.Identity, err = t.digest(); err != nil {
 			return nil, err
 		}
 	}

@@ -112,6 +112,41 @@ func TestEveryArchitectureLearnsSavesAndResumes(t *testing.T) {
 	}
 }
 
+func TestAResumedULMFiTRepeatsNoStepOfAnyStage(t *testing.T) {
+	architecture, ok := architectures(t)["ulmfit"]
+	if !ok {
+		t.Skip("needs libtorch")
+	}
+	sentences, folder := read(t, "testdata/train.conll"), t.TempDir()
+	var steps []persner.Progress
+	train := func(output, stopIn string) (*persner.Recognizer, error) {
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		return persner.Train(ctx, architecture, sentences, persner.TrainOptions{Output: output, Progress: func(p persner.Progress) {
+			if strings.HasSuffix(p.Stage, "training") {
+				if steps = append(steps, p); p.Stage == stopIn && p.Done == p.Total/2 {
+					cancel()
+				}
+			}
+		}})
+	}
+	whole, err := train("", "")
+	require.NoError(t, err)
+	want := steps
+
+	steps = nil
+	output := filepath.Join(folder, "model")
+	for _, stage := range []string{"language model: training", "training"} {
+		_, err = train(output, stage)
+		require.ErrorIs(t, err, context.Canceled)
+	}
+	resumed, err := train(output, "")
+	require.NoError(t, err)
+	assert.Equal(t, want, steps)
+	assert.True(t, slices.Equal(bytesOf(t, whole), bytesOf(t, resumed)), "the same model, to the last bit")
+	assert.Equal(t, []string{"model"}, filesIn(t, folder))
+}
+
 func TestEveryArchitectureGainsFromARoundOfStretches(t *testing.T) {
 	sentences := read(t, "testdata/train.conll")
 	for kind, architecture := range architectures(t) {

@@ -1,6 +1,9 @@
 package encoder
 
-import "context"
+import (
+	"context"
+	"time"
+)
 
 // An Encoder gives each word a score for each tag. It must be safe for
 // concurrent use, and a sentence's scores must not depend on the others.
@@ -52,6 +55,10 @@ type Task struct {
 	Labels    [][]int    // each word's tag, or Unknown; the CRF's loss uses these, so most encoders need not
 	Seed      uint64
 	Progress  func(Progress) // never nil
+	// Kept, unless empty, is a file in which the Start of a [Derived] architecture may
+	// keep a long stage's result. An interrupted run finds it again, and a finished one removes it.
+	Kept            string
+	CheckpointEvery time.Duration // for such a stage; 0 leaves it open
 }
 
 // Unknown is the label of a word whose tag is not certain.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"strings"
 
 	"persner/encoder"
@@ -90,6 +91,14 @@ func (a *Architecture) tuned(ctx context.Context, task encoder.Task) (*LanguageM
 	if a.TuneEpochs == 0 {
 		return p.firstModel(recurrent.CountWords(task.Sentences), task.Seed)
 	}
+	if _, err := os.Stat(task.Kept); err == nil {
+		kept, err := LoadLanguageModel(task.Kept)
+		if err != nil {
+			return nil, fmt.Errorf("resuming: %w; delete it to start again", err)
+		}
+		kept.weights = kept.weights.Trainable()
+		return kept, nil
+	}
 	p.Epochs = a.TuneEpochs
 	sentences := func(yield func([]string, error) bool) {
 		for _, words := range task.Sentences {
@@ -98,5 +107,7 @@ func (a *Architecture) tuned(ctx context.Context, task encoder.Task) (*LanguageM
 			}
 		}
 	}
-	return Pretrain(ctx, p, sentences, RunOptions{Seed: task.Seed, Progress: encoder.Within("language model", task.Progress)})
+	return Pretrain(ctx, p, sentences, RunOptions{
+		Seed: task.Seed, Output: task.Kept, CheckpointEvery: task.CheckpointEvery, Progress: encoder.Within("language model", task.Progress),
+	})
 }

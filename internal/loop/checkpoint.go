@@ -179,10 +179,12 @@ func (r *Run) save() error {
 	return modelfile.Save(r.file, modelfile.File{Kind: checkpointKind, Meta: meta, Weights: state})
 }
 
-// discard removes the checkpoint, once the run's result is safe.
-func (r *Run) discard() error {
-	if err := os.Remove(r.file); r.file != "" && !errors.Is(err, fs.ErrNotExist) {
-		return err
+// discard removes the files that a run kept, once its result is safe.
+func discard(files []string) error {
+	for _, file := range files {
+		if err := os.Remove(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
 	}
 	return nil
 }

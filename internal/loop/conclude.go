@@ -6,9 +6,9 @@ import (
 )
 
 // Conclude ends a run that Train returned with err: it has finish make the model,
-// saves that to output unless output is empty, and then removes the checkpoint.
+// saves that to output unless output is empty, and then removes the checkpoint and the leftovers.
 // After ErrDiverged the model is the last good one, if there is one, and comes with the error.
-func Conclude[M interface{ Save(path string) error }](run *Run, err error, output string, finish func() (M, error)) (model M, _ error) {
+func Conclude[M interface{ Save(path string) error }](run *Run, err error, output string, finish func() (M, error), leftovers ...string) (model M, _ error) {
 	diverged := err
 	if errors.Is(err, ErrDiverged) && run.HasGoodEpoch() {
 		if output != "" {
@@ -27,5 +27,5 @@ func Conclude[M interface{ Save(path string) error }](run *Run, err error, outpu
 			return finished, err
 		}
 	}
-	return finished, errors.Join(diverged, run.discard())
+	return finished, errors.Join(diverged, discard(append(leftovers, run.file)))
 }
