@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync"
 	"time"
 
 	"persner/crf"
@@ -122,7 +123,8 @@ func (t *training) run(ctx context.Context) (_ *Recognizer, err error) {
 	for _, e := range t.examples {
 		task.Labels = append(task.Labels, e.labels)
 	}
-	if task.Kept, err = t.keptFile(); err != nil {
+	digest := sync.OnceValues(func() (string, error) { return loop.Identity(append(t.identity, t.model.tags)...) })
+	if task.Kept, err = t.keptFile(digest); err != nil {
 		return nil, err
 	}
 	trainer, err := t.architecture.Start(ctx, task)
@@ -136,7 +138,7 @@ func (t *training) run(ctx context.Context) (_ *Recognizer, err error) {
 
 	run := new(loop.Run)
 	if _, fitted := trainer.(*encoder.Fitted); !fitted {
-		run, err = t.descend(ctx, trainer)
+		run, err = t.descend(ctx, trainer, digest)
 	}
 	return loop.Conclude(run, err, t.Output, func() (_ *Recognizer, err error) {
 		if t.model.encoder, err = trainer.Finish(); err != nil {
@@ -152,21 +154,17 @@ func (t *training) startIsKnown() bool {
 	return ok && derived.Origin() != nil
 }
 
-func (t *training) digest() (string, error) {
-	return loop.Identity(append(t.identity, t.model.tags)...)
-}
-
 // keptFile returns a name that only this run has, if it can tell one before it starts.
-func (t *training) keptFile() (string, error) {
+func (t *training) keptFile(digest func() (string, error)) (string, error) {
 	if t.Output == "" || atomicfile.IsStream(t.Output) || !t.startIsKnown() {
 		return "", nil
 	}
-	digest, err := t.digest()
-	return t.Output + "." + digest + ".stage", err
+	name, err := digest()
+	return t.Output + "." + name + ".stage", err
 }
 
 // descend runs the loop over the encoder and the CRF.
-func (t *training) descend(ctx context.Context, trainer encoder.Trainer) (_ *loop.Run, err error) {
+func (t *training) descend(ctx context.Context, trainer encoder.Trainer, digest func() (string, error)) (_ *loop.Run, err error) {
 	objective := newObjective(t)
 	job := loop.Job{
 		Settings: t.Settings, Seed: t.Seed, Progress: t.Progress,
@@ -185,7 +183,7 @@ func (t *training) descend(ctx context.Context, trainer encoder.Trainer) (_ *loo
 		}
 	}
 	if t.Output != "" {
-		if job.Identity, err = t.digest(); err != nil {
+		if job.Identity, err = digest(); err != nil {
 			return nil, err
 		}
 	}
