@@ -96,7 +96,6 @@ func (a *Architecture) tuned(ctx context.Context, task encoder.Task) (*LanguageM
 		if err != nil {
 			return nil, fmt.Errorf("resuming: %w; delete it to start again", err)
 		}
-		kept.weights = kept.weights.Trainable()
 		return kept, nil
 	}
 	p.Epochs = a.TuneEpochs
