@@ -48,9 +48,12 @@ func (o *objective) teach(trainer encoder.Trainer, step encoder.Step) (total flo
 		parts = divider.Divide(step.Batch)
 	}
 	for _, step.Batch = range parts {
+		isFirst := true
 		err := trainer.Learn(step, func(scores []float32) ([]float32, error) {
 			loss, gradient, err := o.loss(step.Batch, scores, share)
-			total += loss
+			if isFirst {
+				total, isFirst = total+loss, false
+			}
 			return gradient, err
 		})
 		if err != nil {

@@ -54,3 +54,21 @@ func TestADividedBatchTeachesAsAWholeOneDoes(t *testing.T) {
 	assert.Equal(t, 3*len(sentences), small.passes)
 	assert.InEpsilonSlice(t, whole, divided, 1e-4)
 }
+
+func TestASecondReadingIsNotInTheReportedLoss(t *testing.T) {
+	backend, err := torch.New(torch.Options{Device: "cpu", Float32: true})
+	require.NoError(t, err)
+	var losses []float64
+	for _, size := range []float64{0, 0.4} {
+		a := bert.New(backend)
+		a.From, a.Epochs, a.Adversarial = "encoder/bert/testdata/bert", 1, size
+		_, err := persner.Train(t.Context(), a, read(t, "testdata/train.conll")[:8], persner.TrainOptions{Progress: func(p persner.Progress) {
+			if p.Stage == "training" {
+				losses = append(losses, p.Loss)
+			}
+		}})
+		require.NoError(t, err)
+	}
+	require.Len(t, losses, 2)
+	assert.InEpsilon(t, losses[0], losses[1], 1e-6)
+}

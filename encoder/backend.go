@@ -101,6 +101,8 @@ type LSTM struct {
 // A TrainingGraph also takes objectives, whose sum is the loss.
 type TrainingGraph interface {
 	Graph
+	// Probe is Input, and Learn then overwrites values with the loss's gradient with respect to them.
+	Probe(values []float32, width int) Value
 	// Gradient gives the derivative, with respect to x, of a loss computed outside.
 	Gradient(x Value, gradient []float32)
 	// CrossEntropy adds the mean negative log-likelihood of each row's target, and returns it.

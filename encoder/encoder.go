@@ -70,6 +70,7 @@ type Trainer interface {
 	Optimizer
 	// Learn scores the step's sentences, hands the scores to loss, and
 	// back-propagates the gradient that loss returns, which has their shape.
+	// If it scores them again, the gradients add up, and the first loss is the one reported.
 	Learn(step Step, loss func(scores []float32) (gradient []float32, err error)) error
 	// Finish ends training and returns the encoder, which must be Storable to be saved. A
 	// Trainer that holds more than memory is also an io.Closer, which is closed however training ends.

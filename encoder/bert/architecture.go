@@ -30,6 +30,9 @@ type Architecture struct {
 	Dropout float64 `json:"dropout"`
 	// WordDropout is the share of words that a step reads as unknown, so that context learns to decide alone.
 	WordDropout float64 `json:"word_dropout"`
+	// Adversarial, unless 0, has a step read its sentences a second time, nudged to raise the loss.
+	// A sentence's whole nudge is so many times as long as one piece's vector.
+	Adversarial float64 `json:"adversarial"`
 	BothEnds    bool    `json:"both_ends"`   // score a word from its first and last piece, not the first alone
 	LayerDecay  float64 `json:"layer_decay"` // each layer's rate is this times the next one's
 	HeadRate    float64 `json:"head_rate"`   // multiplies the rate of the new last layer
@@ -79,8 +82,8 @@ func (a *Architecture) Start(ctx context.Context, task encoder.Task) (encoder.Tr
 	if a.Backend == nil {
 		return nil, encoder.ErrNoBackend
 	}
-	if !(a.Dropout >= 0 && a.Dropout < 1 && a.WordDropout >= 0 && a.WordDropout < 1 && a.LayerDecay > 0 && a.HeadRate > 0) || a.Layers < 0 || a.Vocabulary < 0 {
-		return nil, fmt.Errorf("bert: the dropouts must be from 0 to below 1, layer_decay and head_rate above 0, and layers and vocabulary not negative")
+	if !(a.Dropout >= 0 && a.Dropout < 1 && a.WordDropout >= 0 && a.WordDropout < 1 && a.LayerDecay > 0 && a.HeadRate > 0 && a.Adversarial >= 0) || a.Layers < 0 || a.Vocabulary < 0 {
+		return nil, fmt.Errorf("bert: the dropouts must be from 0 to below 1, layer_decay and head_rate above 0, and adversarial, layers and vocabulary not negative")
 	}
 	m, err := a.pretrained(ctx, task.Progress)
 	if err != nil {
@@ -100,7 +103,7 @@ func (a *Architecture) Start(ctx context.Context, task encoder.Task) (encoder.Tr
 	}
 	return &trainer{
 		transformer: transformer{m, network}, TrainingNetwork: network, runner: a.Backend.Runner(),
-		sentences: task.Sentences, dropout: a.Dropout, wordDropout: a.WordDropout,
+		sentences: task.Sentences, dropout: a.Dropout, wordDropout: a.WordDropout, adversarial: a.Adversarial,
 	}, nil
 }
 

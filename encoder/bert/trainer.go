@@ -13,9 +13,11 @@ type trainer struct {
 	runner               encoder.Backend
 	sentences            [][]string
 	dropout, wordDropout float64
+	adversarial          float64
 
 	pack     pack
 	sentence sentence
+	nudge    []float32
 }
 
 // Divide implements [encoder.Divider]. No part is less than a sentence.
@@ -54,6 +56,9 @@ func (t *trainer) Learn(step encoder.Step, loss func([]float32) ([]float32, erro
 	}
 	if len(step.Batch) == 1 && len(t.pack.lengths) > 1 && t.activations(&t.pack) > t.Room() {
 		return t.learnByWindow(step, loss)
+	}
+	if t.adversarial > 0 {
+		return t.learnAdversarially(step, loss)
 	}
 	return t.TrainingNetwork.Learn(step, func(g encoder.TrainingGraph) error {
 		return encoder.Backpropagate(g, t.scores(g, &t.pack, t.dropout), loss)

@@ -8,12 +8,24 @@ import (
 	"persner/encoder"
 )
 
-// A lookup is rows of a table in Go's memory, copied into a graph.
-type lookup struct {
-	table *encoder.Parameter
-	ids   []int32
-	width int
-	rows  tensor
+// A watched input is values from Go's memory, whose gradient goes back there.
+type watched struct {
+	value
+	receive func(gradient []float32)
+}
+
+func (g *graph) watch(input encoder.Value, receive func(gradient []float32)) {
+	v := g.get(input)
+	g.s.requireGradient(v.tensor, true)
+	v.tensor = g.held.own(v.tensor)
+	g.watched = append(g.watched, watched{v, receive})
+}
+
+func (g *graph) Probe(values []float32, width int) encoder.Value {
+	v := g.Input(values, width)
+	clear(values) // the gradient, if the loss does not depend on them
+	g.watch(v, func(gradient []float32) { copy(values, gradient) })
+	return v
 }
 
 // exact returns v in float32, without its padding.
@@ -54,8 +66,8 @@ func (g *graph) backward() {
 	for _, d := range g.used {
 		leaves = append(leaves, d.working)
 	}
-	for _, l := range g.lookups {
-		leaves = append(leaves, l.rows)
+	for _, w := range g.watched {
+		leaves = append(leaves, w.tensor)
 	}
 	if len(roots) == 0 {
 		return
@@ -78,12 +90,10 @@ func (g *graph) backward() {
 			g.updated = append(g.updated, d)
 		}
 	}
-	for i, l := range g.lookups {
+	for i, w := range g.watched {
 		if gradient := gradients[len(g.used)+i]; lib.AtDefined(gradient) {
-			g.rows = g.s.download(g.rows[:0], gradient, len(l.ids)*l.width)
-			for j, id := range l.ids {
-				l.table.AddToRow(id, g.rows[j*l.width:])
-			}
+			g.rows = g.s.download(g.rows[:0], gradient, w.rows*w.cols)
+			w.receive(g.rows)
 		}
 	}
 }

@@ -22,7 +22,7 @@ type graph struct {
 	held       *scope // what the backward pass needs
 	objectives []tensor
 	used       []*dense
-	lookups    []lookup
+	watched    []watched
 }
 
 // A value has more rows in libtorch than it says. oneDNN prepares code for each
@@ -107,8 +107,11 @@ func (g *graph) Embed(layer string, ids []int32) encoder.Value {
 	}
 	v := g.Input(g.rows, width)
 	if g.learns(p) {
-		g.s.requireGradient(g.get(v).tensor, true)
-		g.lookups = append(g.lookups, lookup{p, ids, width, g.held.own(g.get(v).tensor)})
+		g.watch(v, func(gradient []float32) {
+			for i, id := range ids {
+				p.AddToRow(id, gradient[i*width:])
+			}
+		})
 	}
 	return v
 }

@@ -201,3 +201,14 @@ func TestALargeNetworkHasMoreRoom(t *testing.T) {
 	assert.Equal(t, large*3/2, room(large, encoder.Rule{}))
 	assert.Equal(t, usual, room(large, encoder.Rule{ByRows: true}), "a pass reads little of a table")
 }
+
+func TestAProbeReceivesItsGradient(t *testing.T) {
+	used, unused := []float32{1, -2, 3, 0.5}, []float32{7, 7}
+	require.NoError(t, train(t, exact(), encoder.Rule{}).Learn(encoder.Step{}, func(g encoder.TrainingGraph) error {
+		g.Probe(unused, 2)
+		g.Penalty(g.Probe(used, 2), encoder.None, 6)
+		return nil
+	}))
+	assert.Equal(t, []float32{3, -6, 9, 1.5}, used)
+	assert.Equal(t, []float32{0, 0}, unused)
+}

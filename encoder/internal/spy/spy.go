@@ -75,6 +75,8 @@ func (g graph) LSTM(x encoder.Value, lengths []int, layer encoder.LSTM) encoder.
 	return g.Graph.LSTM(x, lengths, layer)
 }
 
+func (g graph) Probe(values []float32, width int) encoder.Value { return g.Input(values, width) }
+
 func (graph) Gradient(encoder.Value, []float32)             {}
 func (graph) CrossEntropy(encoder.Value, []int32) float64   { return 1 }
 func (graph) Penalty(encoder.Value, encoder.Value, float64) {}
