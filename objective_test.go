@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"persner"
+	"persner/dataset"
 	"persner/encoder"
 	"persner/encoder/bert"
 	"persner/encoder/torch"
@@ -33,20 +34,24 @@ func (c *cramped) Learn(step encoder.Step, pass func(encoder.TrainingGraph) erro
 	return c.TrainingNetwork.Learn(step, pass)
 }
 
+func stepLosses(t *testing.T, a encoder.Architecture, sentences []dataset.Sentence) (losses []float64) {
+	_, err := persner.Train(t.Context(), a, sentences, persner.TrainOptions{Progress: func(p persner.Progress) {
+		if p.Stage == "training" {
+			losses = append(losses, p.Loss)
+		}
+	}})
+	require.NoError(t, err)
+	return losses
+}
+
 func TestADividedBatchTeachesAsAWholeOneDoes(t *testing.T) {
 	roomy, err := torch.New(torch.Options{Device: "cpu", Float32: true})
 	require.NoError(t, err)
 	sentences := read(t, "testdata/train.conll")[:20]
-	lossesWith := func(backend encoder.TrainingBackend) (losses []float64) {
+	lossesWith := func(backend encoder.TrainingBackend) []float64 {
 		a := bert.New(backend)
 		a.From, a.Epochs, a.BatchSize, a.Rate, a.Dropout, a.WordDropout = "encoder/bert/testdata/bert", 3, 8, 5e-3, 0, 0
-		_, err := persner.Train(t.Context(), a, sentences, persner.TrainOptions{Progress: func(p persner.Progress) {
-			if p.Stage == "training" {
-				losses = append(losses, p.Loss)
-			}
-		}})
-		require.NoError(t, err)
-		return losses
+		return stepLosses(t, a, sentences)
 	}
 	small := &cramped{TrainingBackend: roomy}
 	whole, divided := lossesWith(roomy), lossesWith(small)
@@ -62,12 +67,7 @@ func TestASecondReadingIsNotInTheReportedLoss(t *testing.T) {
 	for _, size := range []float64{0, 0.4} {
 		a := bert.New(backend)
 		a.From, a.Epochs, a.Adversarial = "encoder/bert/testdata/bert", 1, size
-		_, err := persner.Train(t.Context(), a, read(t, "testdata/train.conll")[:8], persner.TrainOptions{Progress: func(p persner.Progress) {
-			if p.Stage == "training" {
-				losses = append(losses, p.Loss)
-			}
-		}})
-		require.NoError(t, err)
+		losses = append(losses, stepLosses(t, a, read(t, "testdata/train.conll")[:8])...)
 	}
 	require.Len(t, losses, 2)
 	assert.InEpsilon(t, losses[0], losses[1], 1e-6)

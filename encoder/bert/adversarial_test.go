@@ -19,10 +19,7 @@ func adversary(t *testing.T, size float64, gradient func(scores []float32) []flo
 	require.NoError(t, err)
 	a := New(backend)
 	a.From, a.Dropout, a.WordDropout, a.Adversarial = "testdata/bert", 0, 0, size
-	started, err := a.Start(t.Context(), encoder.Task{Tags: 3, Sentences: references(t)["testdata/bert"].Sentences, Progress: func(encoder.Progress) {}})
-	require.NoError(t, err)
-	tr = started.(*trainer)
-	t.Cleanup(func() { assert.NoError(t, tr.Close()) })
+	tr = begin(t, a, references(t)["testdata/bert"].Sentences)
 	require.NoError(t, tr.Learn(encoder.Step{Batch: []int{0, 1, 2}}, func(scores []float32) ([]float32, error) {
 		readings = append(readings, slices.Clone(scores))
 		return gradient(scores), nil

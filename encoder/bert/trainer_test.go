@@ -39,6 +39,15 @@ func TestStepsEqualPyTorch(t *testing.T) {
 	}
 }
 
+// begin starts training with three tags, until the test ends.
+func begin(t *testing.T, a *Architecture, sentences [][]string) *trainer {
+	started, err := a.Start(t.Context(), encoder.Task{Tags: 3, Sentences: sentences, Progress: func(encoder.Progress) {}})
+	require.NoError(t, err)
+	tr := started.(*trainer)
+	t.Cleanup(func() { assert.NoError(t, tr.Close()) })
+	return tr
+}
+
 type cramped struct {
 	encoder.TrainingNetwork
 	room int
@@ -82,17 +91,14 @@ func TestASentenceTooLongForTheRoomIsLearntByWindow(t *testing.T) {
 	learn := func(room int, dropout float64) (scores []float32, passes [][]float32, squares float64) {
 		a := New(backend)
 		a.From, a.Window, a.Dropout = "testdata/bert", 16, dropout
-		started, err := a.Start(t.Context(), encoder.Task{Tags: 3, Sentences: [][]string{long}, Progress: func(encoder.Progress) {}})
-		require.NoError(t, err)
-		tr := started.(*trainer)
-		defer func() { assert.NoError(t, tr.Close()) }()
+		tr := begin(t, a, [][]string{long})
 		network := &watched{cramped: cramped{tr.TrainingNetwork, room}}
 		tr.TrainingNetwork = network
 		require.NoError(t, tr.Learn(encoder.Step{Batch: []int{0}}, func(s []float32) ([]float32, error) {
 			scores = s
 			return s, nil
 		}))
-		squares, err = tr.GradientSquares()
+		squares, err := tr.GradientSquares()
 		require.NoError(t, err)
 		return scores, network.passes, squares
 	}
@@ -114,10 +120,7 @@ func TestStudentKeepsLayersAndPieces(t *testing.T) {
 	start := func(vocabulary int) *trainer {
 		a := Student(backend)
 		a.From, a.Layers, a.Vocabulary = "testdata/xlm-roberta", 1, vocabulary
-		started, err := a.Start(t.Context(), encoder.Task{Tags: 3, Sentences: sentences, Progress: func(encoder.Progress) {}})
-		require.NoError(t, err)
-		t.Cleanup(func() { assert.NoError(t, started.(*trainer).Close()) })
-		return started.(*trainer)
+		return begin(t, a, sentences)
 	}
 	whole, trimmed := start(0), start(1000)
 	assert.Equal(t, 1, trimmed.Layers)
