@@ -87,6 +87,11 @@ func TestEveryArchitectureLearnsSavesAndResumes(t *testing.T) {
 			require.NoError(t, err)
 			assert.Greater(t, phraseF1(t, quantized), least)
 			assert.Greater(t, shareOfEqualTags(t, whole, quantized, sentences), 0.97)
+			small := bytesOf(t, quantized)
+			assert.Less(t, len(small), len(bytesOf(t, whole))*3/4)
+			reopened, err := persner.Decode(small)
+			require.NoError(t, err)
+			assert.InDelta(t, 1, shareOfEqualTags(t, quantized, reopened, sentences), 0)
 			storeIfMissing(t, kind, quantized)
 
 			folder, resumed := t.TempDir(), false

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 
 	"persner/encoder"
@@ -17,12 +18,13 @@ const Kind = "sparse"
 type Encoder struct {
 	features *Features
 	tags     int
-	weights  encoder.Tensor // [feature][tags, padded for the kernels]
+	weights  encoder.Tensor  // [feature][tags, padded for the kernels]
+	rounded  encoder.Weights // the same in int8, if that is what was loaded, to be stored so again
 }
 
 // NewEncoder returns an encoder whose weights are all zero.
 func NewEncoder(features *Features, tags int) *Encoder {
-	return &Encoder{features, tags, encoder.Zeros(features.Len(), kernel.Aligned(tags))}
+	return &Encoder{features: features, tags: tags, weights: encoder.Zeros(features.Len(), kernel.Aligned(tags))}
 }
 
 // Weights returns a feature's weight for each tag, to read or to set before the encoder is in use.
@@ -70,6 +72,8 @@ func (e *Encoder) pruned(least float32) *Encoder {
 // BatchWords implements [encoder.Batcher].
 func (*Encoder) BatchWords() int { return 1024 }
 
+const weightScale = "weight" + encoder.ScaleSuffix
+
 type config struct {
 	Tags       int `json:"tags"`
 	Gazetteers int `json:"gazetteers"`
@@ -77,13 +81,15 @@ type config struct {
 
 // Store implements [encoder.Storable].
 func (e *Encoder) Store() (encoder.Stored, error) {
-	weights := encoder.Zeros(e.features.Len(), e.tags)
-	for feature := range e.features.Len() {
-		copy(weights.Floats[feature*e.tags:], e.Weights(feature))
+	weights := encoder.Weights{"features": e.features.known.stored(), "gazetteer": e.features.gazetteer.stored()}
+	if maps.Copy(weights, e.rounded); e.rounded == nil {
+		unpadded := encoder.Zeros(e.features.Len(), e.tags)
+		for feature := range e.features.Len() {
+			copy(unpadded.Floats[feature*e.tags:], e.Weights(feature))
+		}
+		weights["weight"] = unpadded
 	}
-	return encoder.NewStored(Kind, config{e.tags, e.features.gazetteer.lists}, encoder.Weights{
-		"features": e.features.known.stored(), "gazetteer": e.features.gazetteer.stored(), "weight": weights,
-	})
+	return encoder.NewStored(Kind, config{e.tags, e.features.gazetteer.lists}, weights)
 }
 
 // Quantize implements [encoder.Quantizer]. It makes the file smaller, not the encoder quicker.
@@ -109,6 +115,9 @@ func Load(stored encoder.Stored, _ encoder.Backend) (encoder.Encoder, error) {
 	e := NewEncoder(features, c.Tags)
 	for feature := range features.Len() {
 		stored.Weights.Row(e.Weights(feature), "weight", feature)
+	}
+	if weight := stored.Weights["weight"]; weight.Int8 != nil {
+		e.rounded = encoder.Weights{"weight": weight, weightScale: stored.Weights[weightScale]}
 	}
 	return e, nil
 }

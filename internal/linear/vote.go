@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"persner/encoder"
 )
@@ -77,10 +78,14 @@ func (v *Vote) Store() (encoder.Stored, error) {
 		if err != nil {
 			return encoder.Stored{}, err
 		}
-		maps.Copy(weights, stored.Weights)
-		config.Each, weights[voterWeight(i)] = stored.Config, weights["weight"]
+		config.Each = stored.Config
+		for name, tensor := range stored.Weights {
+			if suffix, own := strings.CutPrefix(name, "weight"); own {
+				name = voterWeight(i) + suffix
+			}
+			weights[name] = tensor
+		}
 	}
-	delete(weights, "weight")
 	return encoder.NewStored(VoteKind, config, weights)
 }
 
