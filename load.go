@@ -90,7 +90,7 @@ func loaderOf(kind string) encoder.Loader {
 	}
 	return map[string]encoder.Loader{
 		bert.Kind: bert.Load, ulmfit.Kind: ulmfit.Load, bilstm.Kind: bilstm.Load, linear.Kind: linear.Load,
-		linear.VoteKind: linear.LoadVote,
+		linear.VoteKind: linear.LoadVote, ensembleKind: loadEnsemble,
 	}[kind]
 }
 
@@ -100,7 +100,9 @@ func loadEncoder(stored encoder.Stored, backend encoder.Backend) (encoder.Encode
 		return nil, fmt.Errorf("%w: the encoder %q; it needs a newer persner, or a call of persner.Register", errors.ErrUnsupported, stored.Kind)
 	}
 	enc, err := load(stored, backend)
-	if err != nil {
+	if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, ErrNewerFormat) {
+		return nil, err // the file is sound, as when an ensemble has a member that is not registered
+	} else if err != nil {
 		return nil, fmt.Errorf("%w: the encoder %q: %w", ErrCorrupt, stored.Kind, err)
 	}
 	return enc, nil

@@ -24,7 +24,7 @@ import (
 var (
 	store = flag.Bool("store", false, "write the stored models that this format version lacks")
 
-	storedKinds = []string{"sparse", "vote", "bert", "ulmfit", "bilstm"}
+	storedKinds = []string{"sparse", "vote", "bert", "ulmfit", "bilstm", "ensemble"}
 )
 
 const storedText = "به گفته مریم کریمی، رئیس بانک ملی از خلیج فارس و زنجان بازدید کرد."

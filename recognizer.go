@@ -75,31 +75,19 @@ func (r *Recognizer) Lattices(ctx context.Context, sentences [][]string, visit f
 
 // eachScored shares the sentences among the cores, in batches of the size that the encoder likes.
 func (r *Recognizer) eachScored(ctx context.Context, sentences [][]string, visit func(sentence int, scores []float32) error) error {
-	batchWords := 256
-	if batcher, ok := r.encoder.(encoder.Batcher); ok {
-		batchWords = batcher.BatchWords()
-	}
-	starts, words := []int{0}, 0
+	starts, words, batchWords := []int{0}, 0, r.batchWords()
 	for i, sentence := range sentences {
 		if words += len(sentence); words >= batchWords || i == len(sentences)-1 {
 			starts, words = append(starts, i+1), 0
 		}
 	}
 	return parallel.Try(ctx, len(starts)-1, func(batch int) error {
-		first := starts[batch]
-		normal, err := normalize(r.form, sentences[first:starts[batch+1]], first)
+		first, end := starts[batch], starts[batch+1]
+		scores, err := r.scores(ctx, sentences[first:end], first)
 		if err != nil {
 			return err
 		}
-		scores, err := r.encoder.Scores(ctx, normal)
-		if err != nil {
-			return err
-		}
-		if err := r.checkScores(scores, encoder.CountWords(normal)); err != nil {
-			return err
-		}
-		kernel.Affine(scores, scores, r.scale, 0)
-		for i, sentence := range normal {
+		for i, sentence := range sentences[first:end] {
 			n := len(sentence) * len(r.tags)
 			if err := visit(first+i, scores[:n:n]); err != nil {
 				return err
@@ -108,6 +96,30 @@ func (r *Recognizer) eachScored(ctx context.Context, sentences [][]string, visit
 		}
 		return nil
 	})
+}
+
+func (r *Recognizer) batchWords() int {
+	if batcher, ok := r.encoder.(encoder.Batcher); ok {
+		return batcher.BatchWords()
+	}
+	return 256
+}
+
+// scores returns what the CRF reads of one batch, which comes after first sentences.
+func (r *Recognizer) scores(ctx context.Context, sentences [][]string, first int) ([]float32, error) {
+	normal, err := normalize(r.form, sentences, first)
+	if err != nil {
+		return nil, err
+	}
+	scores, err := r.encoder.Scores(ctx, normal)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.checkScores(scores, encoder.CountWords(normal)); err != nil {
+		return nil, err
+	}
+	kernel.Affine(scores, scores, r.scale, 0)
+	return scores, nil
 }
 
 func (r *Recognizer) checkScores(scores []float32, words int) error {

@@ -28,6 +28,7 @@ type commands struct {
 	Convert  convertCommand  `cmd:"" help:"Write corpora in another format."`
 	Crossval crossvalCommand `cmd:"" help:"Cross-validate an architecture."`
 	Quantize quantizeCommand `cmd:"" help:"Write a model's int8 form."`
+	Combine  combineCommand  `cmd:"" help:"Join models into one that is right more often, and takes as long as all."`
 	Distill  distillCommand  `cmd:"" help:"Train a small model to imitate a large one."`
 	Select   selectCommand   `cmd:"" help:"Choose the next batch of text to label."`
 	Simulate simulateCommand `cmd:"" help:"Compare ways of choosing, on a corpus whose labels are known."`

@@ -77,6 +77,14 @@ func TestTrainEvalScoreAndQuantize(t *testing.T) {
 	assert.Equal(t, evaluated.out, ok(t, "", "score", predictions).out)
 }
 
+func TestCombine(t *testing.T) {
+	both := filepath.Join(t.TempDir(), "both")
+	ok(t, "", "combine", "--out", both, toyModel, "../../testdata/format1/bilstm.model")
+	assert.Greater(t, phraseF1(t, both), 90.0)
+	assert.Contains(t, call(t, "", "combine", "--out", both, toyModel).log, "two or more")
+	assert.Contains(t, call(t, "", "combine", "--out", both, toyModel, both).log, "input")
+}
+
 func TestEvalNamesTheTypesThatDiffer(t *testing.T) {
 	const corpus = "سارا B-pers\nبه O\nیزد B-loc\nرفت O\n"
 	r := ok(t, corpus, "eval", "--json", "--model", toyModel, "-")

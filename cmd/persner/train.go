@@ -99,22 +99,3 @@ func (c *distillCommand) Run(s *session) error {
 	}
 	return err
 }
-
-type quantizeCommand struct {
-	Out   string `required:"" placeholder:"MODEL" help:"The file to write."`
-	Model string `arg:"" help:"A model file, or a Hugging Face checkpoint's folder or name."`
-}
-
-func (c *quantizeCommand) Run(s *session) error {
-	if err := checkOutput(c.Out, []string{c.Model}); err != nil {
-		return err
-	}
-	model, err := s.load(c.Model)
-	if err != nil {
-		return err
-	}
-	if model, err = model.Quantize(); err != nil {
-		return err
-	}
-	return model.Save(c.Out)
-}
