@@ -95,21 +95,15 @@ func (e ensemble) BatchWords() (words int) {
 	return words
 }
 
-func (e ensemble) Store() (encoder.Stored, error) {
-	return e.store(func(r *Recognizer) (*Recognizer, error) { return r, nil })
-}
+func (e ensemble) Store() (encoder.Stored, error) { return e.store(storeAsIs) }
 
-func (e ensemble) Quantize() (encoder.Stored, error) { return e.store((*Recognizer).Quantize) }
+func (e ensemble) Quantize() (encoder.Stored, error) { return e.store(storeInt8) }
 
 // store lists what each member's own file would say, and puts its number before its tensors' names.
-func (e ensemble) store(convert func(*Recognizer) (*Recognizer, error)) (encoder.Stored, error) {
+func (e ensemble) store(each storer) (encoder.Stored, error) {
 	metas, weights := make([]json.RawMessage, len(e)), encoder.Weights{}
 	for i, m := range e {
-		converted, err := convert(m.Recognizer)
-		if err != nil {
-			return encoder.Stored{}, err
-		}
-		file, err := converted.file()
+		file, err := m.file(each)
 		if err != nil {
 			return encoder.Stored{}, err
 		}

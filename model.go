@@ -41,7 +41,7 @@ type modelMeta struct {
 // Save writes the model as one file. Whatever happens, an earlier file at path
 // stays whole until the new one is. An encoder that is no [encoder.Storable] gives [errors.ErrUnsupported].
 func (r *Recognizer) Save(path string) error {
-	file, err := r.file()
+	file, err := r.file(storeAsIs)
 	if err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func (r *Recognizer) Save(path string) error {
 
 // Write is Save to a stream.
 func (r *Recognizer) Write(w io.Writer) error {
-	file, err := r.file()
+	file, err := r.file(storeAsIs)
 	if err != nil {
 		return err
 	}
@@ -60,11 +60,7 @@ func (r *Recognizer) Write(w io.Writer) error {
 // Quantize returns the model in int8: about a quarter of the size and, for a
 // network, several times as quick. An encoder that is no [encoder.Quantizer] gives [errors.ErrUnsupported].
 func (r *Recognizer) Quantize() (*Recognizer, error) {
-	quantizer, ok := r.encoder.(encoder.Quantizer)
-	if !ok {
-		return nil, fmt.Errorf("%w: the encoder %T has no int8 form", errors.ErrUnsupported, r.encoder)
-	}
-	stored, err := quantizer.Quantize()
+	stored, err := storeInt8(r.encoder)
 	if err != nil {
 		return nil, err
 	}
@@ -75,12 +71,27 @@ func (r *Recognizer) Quantize() (*Recognizer, error) {
 	return &quantized, nil
 }
 
-func (r *Recognizer) file() (modelfile.File, error) {
-	storable, ok := r.encoder.(encoder.Storable)
+// A storer puts an encoder in the form that a file holds.
+type storer func(encoder.Encoder) (encoder.Stored, error)
+
+func storeAsIs(enc encoder.Encoder) (encoder.Stored, error) {
+	storable, ok := enc.(encoder.Storable)
 	if !ok {
-		return modelfile.File{}, notStorable(r.encoder)
+		return encoder.Stored{}, notStorable(enc)
 	}
-	stored, err := storable.Store()
+	return storable.Store()
+}
+
+func storeInt8(enc encoder.Encoder) (encoder.Stored, error) {
+	quantizer, ok := enc.(encoder.Quantizer)
+	if !ok {
+		return encoder.Stored{}, fmt.Errorf("%w: the encoder %T has no int8 form", errors.ErrUnsupported, enc)
+	}
+	return quantizer.Quantize()
+}
+
+func (r *Recognizer) file(store storer) (modelfile.File, error) {
+	stored, err := store(r.encoder)
 	if err != nil {
 		return modelfile.File{}, err
 	}
